@@ -1,0 +1,34 @@
+"""Array types, and the few helpers that every stage needs."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+
+def runs(mask: Bools) -> Ints:
+    """The first index and the index after the last of each unbroken run of True, as rows."""
+    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
+
+
+def length(vectors: Floats) -> Floats:
+    """The length on the ground of vectors whose last axis is x, y and perhaps z."""
+    x, y = vectors[..., 0], vectors[..., 1]
+    return np.sqrt(x * x + y * y)
+
+
+def nearest(grid: Floats, times: Floats | float) -> Ints:
+    """The index of the closest value in the rising `grid` to each of `times`."""
+    return np.asarray(np.searchsorted((grid[1:] + grid[:-1]) / 2, times))
+
+
+def within(times: Floats, spans: Floats) -> Bools:
+    """Which of the rising `times` lie in any row (start, end) of `spans`, the end left out."""
+    edges = np.searchsorted(times, np.reshape(spans, (-1, 2)) - 1e-6)
+    opened = np.bincount(edges[:, 0], minlength=len(times) + 1)
+    closed = np.bincount(edges[:, 1], minlength=len(times) + 1)
+    return np.cumsum(opened - closed)[:-1] > 0

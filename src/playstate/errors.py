@@ -1,0 +1,14 @@
+"""The one error that playstate raises for input that it cannot use."""
+
+
+class Refusal(ValueError):
+    """Names the file, the cause and the remedy. The command prints it and exits with status 2."""
+
+    def __init__(self, source: object, cause: str, remedy: str) -> None:
+        super().__init__(str(source), cause, remedy)
+        self.source = str(source)
+        self.cause = cause
+        self.remedy = remedy
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.cause}. {self.remedy}."

@@ -1,0 +1,27 @@
+"""Football's own words and measures."""
+
+from dataclasses import dataclass
+
+ACTIONS = ("drive", "pass", "cross", "throw_in", "shot", "header", "tackle", "block")
+KICKS = ("pass", "cross", "throw_in", "shot", "header")
+RESTARTS = ("kick_off", "goal_kick", "free_kick", "corner", "penalty", "throw_in", "drop_ball")
+
+SHORTEST_DRIVE_S = 0.3
+# Any action but a drive spans its touch and this much either side: seven frames at 25 Hz.
+TOUCH_HALF_SPAN_S = 0.14
+
+PENALTY_AREA_DEPTH_M = 16.5
+PENALTY_AREA_HALF_WIDTH_M = 20.16
+PENALTY_SPOT_M = 11.0
+GOAL_AREA_DEPTH_M = 5.5
+GOAL_AREA_HALF_WIDTH_M = 9.16
+GOAL_HALF_WIDTH_M = 3.66
+CENTRE_CIRCLE_RADIUS_M = 9.15
+
+
+@dataclass(frozen=True)
+class Pitch:
+    """Metres. The origin is the centre spot, and x runs along the length."""
+
+    length: float = 105.0
+    width: float = 68.0

@@ -1,0 +1,1 @@
+"""Model files: what they hold, the ones that ship, and how their networks run."""

@@ -1,0 +1,61 @@
+"""A model file is a zip archive: a JSON card, and ONNX graphs or NumPy arrays. It holds no code."""
+
+import json
+import zipfile
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from playstate.errors import Refusal
+
+FORMAT_VERSION = 1
+SHIPPED = Path(__file__).parent / "shipped"
+_CARD = "card.json"
+
+
+@dataclass(frozen=True)
+class Card:
+    task: str  # "status" or "actions"
+    method: str  # "default", or a published method such as "lang-rf"
+    data: list[str] = field(default_factory=list)
+    licence: str = "That of the data it was trained on"
+    command: str = ""
+    scores: dict[str, Any] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Model:
+    card: Card
+    parts: dict[str, bytes]
+    name: str = ""
+
+    def save(self, path: Path) -> None:
+        card = json.dumps({"format_version": FORMAT_VERSION, **asdict(self.card)}, indent=2)
+        unfinished = path.with_name(f".{path.name}.partial")
+        with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in {_CARD: card.encode(), **self.parts}.items():
+                archive.writestr(name, content)
+        unfinished.replace(path)
+
+
+def load_model(name_or_path: str | Path) -> Model:
+    """A model file, or the shipped model of that name."""
+    shipped = {path.stem: path for path in sorted(SHIPPED.glob("*.model"))}
+    path = shipped.get(name_or_path) if isinstance(name_or_path, str) else None
+    path = path or Path(name_or_path)
+    if not path.is_file():
+        remedy = f"Give a file from `playstate train`, or one of: {', '.join(shipped)}"
+        raise Refusal(name_or_path, "there is no such model", remedy)
+    try:
+        with zipfile.ZipFile(path) as archive:
+            card = json.loads(archive.read(_CARD))
+            parts = {name: archive.read(name) for name in archive.namelist() if name != _CARD}
+        is_newer = card.pop("format_version") > FORMAT_VERSION
+        model = None if is_newer else Model(Card(**card), parts, path.stem)
+    except (zipfile.BadZipFile, KeyError, TypeError, ValueError) as error:
+        cause = "this is not a whole playstate model"
+        raise Refusal(path, cause, "Give a file that `playstate train` wrote") from error
+    if model is None:
+        raise Refusal(path, "a newer playstate wrote this model", "Upgrade playstate")
+    return model

@@ -1,0 +1,65 @@
+"""Tracks made regular, once: every later stage reads its movement from here."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from playstate.arrays import Bools, Floats, Ints
+from playstate.game import Pitch
+from playstate.match import Match, Period
+from playstate.motion.glitches import mend_tracks
+from playstate.motion.sides import find_sides
+from playstate.motion.smoothing import differentiate, resample, smooth
+
+RATE_HZ = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
+    """One period on an even grid of times, with the match's columns, NaN where unseen."""
+
+    period: int
+    rate_hz: int
+    time: Floats  # (frames,) multiples of 1 / rate_hz
+    position: Floats  # (frames, players, 2) m
+    velocity: Floats  # m/s
+    acceleration: Floats  # m/s²
+    ball: Floats | None  # (frames, 3), resampled but not smoothed
+    team: Ints  # (players,) an index into Match.teams
+    attack: Floats  # (players,) 1 if the player's team attacks towards +x, else -1
+    keeper: Bools  # (players,)
+    pitch: Pitch
+    glitches: int  # impossible jumps that were taken out
+
+    @cached_property
+    def seen(self) -> Bools:
+        return ~np.isnan(self.position[..., 0])
+
+
+def find_motion(match: Match, rate_hz: int = RATE_HZ) -> list[Motion]:
+    return [period_motion(match, period, rate_hz) for period in match.periods]
+
+
+def period_motion(match: Match, period: Period, rate_hz: int = RATE_HZ) -> Motion:
+    first, last = np.rint(period.time[[0, -1]] * rate_hz)
+    time = np.arange(first, last + 1) / rate_hz
+    mended, glitches = mend_tracks(period.time, period.positions)
+    position = smooth(resample(period.time, mended, time, average_s=1 / RATE_HZ), rate_hz)
+    velocity, acceleration = differentiate(position, rate_hz)
+    team = np.array([match.teams.index(player.team) for player in match.players])
+    attack, keeper = find_sides(position[::rate_hz], team, match.players, match.pitch)
+    return Motion(
+        period=period.number,
+        rate_hz=rate_hz,
+        time=time,
+        position=position,
+        velocity=velocity,
+        acceleration=acceleration,
+        ball=None if period.ball is None else resample(period.time, period.ball, time),
+        team=team,
+        attack=attack,
+        keeper=keeper,
+        pitch=match.pitch,
+        glitches=glitches,
+    )
