@@ -1,0 +1,3 @@
+from playstate.cli import main
+
+main()

@@ -1,0 +1,54 @@
+"""Progress on standard error: a live line on a terminal, plain lines in a log."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Protocol
+
+_LOG_EVERY_S = 10.0
+
+
+class Report(Protocol):
+    def __call__(self, step: str, done: float = 0, total: float | None = None) -> None: ...
+
+
+@contextmanager
+def progress() -> Iterator[Report]:
+    """Yields `report(step)`, or `report(step, done, total)` for work that can be counted."""
+    with _live_line() if sys.stderr.isatty() else _log_lines() as report:
+        yield report
+
+
+@contextmanager
+def _live_line() -> Iterator[Report]:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    step_column = TextColumn("{task.description}", markup=False)
+    columns = (SpinnerColumn(), step_column, BarColumn(), TimeElapsedColumn())
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as display:
+        task = display.add_task("", total=None)
+
+        def report(step: str, done: float = 0, total: float | None = None) -> None:
+            # Rich cannot update a total back to None, which is how it shows uncounted work.
+            display.tasks[0].total = total
+            display.tasks[0].finished_time = None
+            display.update(task, description=step, completed=done)
+
+        yield report
+
+
+@contextmanager
+def _log_lines() -> Iterator[Report]:
+    last_step, last_time = "", 0.0
+
+    def report(step: str, done: float = 0, total: float | None = None) -> None:
+        nonlocal last_step, last_time
+        if step != last_step or time.monotonic() - last_time > _LOG_EVERY_S:
+            print(f"{step} ({done / total:.0%})" if total else step, file=sys.stderr, flush=True)
+            last_step, last_time = step, time.monotonic()
+
+    yield report
