@@ -8,9 +8,8 @@ import numpy as np
 from playstate.arrays import Bools, Floats, Ints
 from playstate.game import Pitch
 from playstate.match import Match, Period
-from playstate.motion.glitches import mend_tracks
 from playstate.motion.sides import find_sides
-from playstate.motion.smoothing import differentiate, resample, smooth
+from playstate.motion.smoothing import resample_ball, smooth_track
 
 RATE_HZ = 5
 
@@ -42,13 +41,15 @@ def find_motion(match: Match, rate_hz: int = RATE_HZ) -> list[Motion]:
 
 
 def period_motion(match: Match, period: Period, rate_hz: int = RATE_HZ) -> Motion:
-    first, last = np.rint(period.time[[0, -1]] * rate_hz)
-    time = np.arange(first, last + 1) / rate_hz
-    mended, glitches = mend_tracks(period.time, period.positions)
-    position = smooth(resample(period.time, mended, time, average_s=1 / RATE_HZ), rate_hz)
-    velocity, acceleration = differentiate(position, rate_hz)
+    first = np.ceil((period.time[0] - 1e-3) * rate_hz)
+    time = np.arange(first, max(first + 1, (period.time[-1] + 1e-3) * rate_hz)) / rate_hz
+    columns = period.positions.transpose(1, 0, 2)
+    tracks = [smooth_track(period.time, xy, time, rate_hz) for xy in columns]
+    position, velocity, acceleration = np.stack([track.derivatives for track in tracks], axis=2)
     team = np.array([match.teams.index(player.team) for player in match.players])
-    attack, keeper = find_sides(position[::rate_hz], team, match.players, match.pitch)
+    attack, keeper = find_sides(
+        time[::rate_hz], position[::rate_hz], team, match.players, match.pitch
+    )
     return Motion(
         period=period.number,
         rate_hz=rate_hz,
@@ -56,10 +57,10 @@ def period_motion(match: Match, period: Period, rate_hz: int = RATE_HZ) -> Motio
         position=position,
         velocity=velocity,
         acceleration=acceleration,
-        ball=None if period.ball is None else resample(period.time, period.ball, time),
+        ball=None if period.ball is None else resample_ball(period.time, period.ball, time),
         team=team,
         attack=attack,
         keeper=keeper,
         pitch=match.pitch,
-        glitches=glitches,
+        glitches=sum(track.glitches for track in tracks),
     )

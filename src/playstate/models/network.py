@@ -1,0 +1,20 @@
+"""Runs an ONNX graph, so that analysing a match needs no PyTorch."""
+
+import onnxruntime
+
+from playstate.arrays import Floats
+
+
+class Network:
+    def __init__(self, graph: bytes) -> None:
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 3
+        # Callers run pieces of a match side by side, which beats threads inside small operations.
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+
+    def __call__(self, **inputs: Floats) -> dict[str, Floats]:
+        """The named outputs. Inputs that the graph does not use are left out."""
+        used = {entry.name: inputs[entry.name] for entry in self._session.get_inputs()}
+        names = [entry.name for entry in self._session.get_outputs()]
+        return dict(zip(names, self._session.run(names, used), strict=True))

@@ -1,0 +1,58 @@
+"""Finds the samples of a track that no runner could have produced, and where it is broken."""
+
+import numpy as np
+
+from playstate.arrays import Bools, Floats, length, runs
+
+LONGEST_BRIDGE_S = 1.0
+TOP_SPEED_MS = 11.5
+_TOP_ACCELERATION_MS2 = 15.0
+_RUNNING_MS = 4.0
+# Between two jumps, a piece this short is the glitch itself.
+_SHORTEST_PIECE_S = 1.0
+_BRIDGE_SPEED_SLACK_MS = 2.5
+
+
+def estimate_jitter(time: Floats, xy: Floats) -> float:
+    """The standard deviation in metres of the white noise on each coordinate."""
+    middle = np.linspace(1, len(time) - 2, min(len(time) - 2, 2000)).astype(int)
+    share = (time[middle] - time[middle - 1]) / (time[middle + 1] - time[middle - 1])
+    expected = xy[middle - 1] + share[:, None] * (xy[middle + 1] - xy[middle - 1])
+    # Under pure noise, the median of this distance is √(1.5 · 2 ln 2) deviations.
+    return float(np.median(length(xy[middle] - expected))) / 1.44
+
+
+def find_jumps(time: Floats, xy: Floats, jitter_m: float) -> Bools:
+    """The samples at which the track jerks, and the short pieces between such jerks."""
+    step_s = np.diff(time).astype(np.float32)
+    before, after = step_s[:-1], step_s[1:]
+    change = length(np.diff(np.diff(xy, axis=0) / step_s[:, None], axis=0))
+    slack_m = max(0.3, 14 * jitter_m)
+    allowed = _TOP_ACCELERATION_MS2 * (before + after) / 2 + slack_m / np.minimum(before, after)
+    jumps = np.pad((change > allowed) & (np.maximum(before, after) <= LONGEST_BRIDGE_S), 1)
+    for first, stop in runs(~jumps):
+        if time[stop - 1] - time[first] < _SHORTEST_PIECE_S and stop - first < len(time):
+            jumps[first:stop] = True
+    return jumps
+
+
+def find_breaks(time: Floats, xy: Floats, jitter_m: float, frame_s: float) -> Bools:
+    """For each step, whether it is a gap too long, or too unlike its neighbours, to bridge."""
+    step_s = np.diff(time)
+    breaks = step_s > LONGEST_BRIDGE_S
+    gaps = np.flatnonzero((step_s > 1.5 * frame_s) & ~breaks)
+    steps = np.clip(gaps + np.array([[-1], [0], [1]]), 0, len(step_s) - 1)
+    before, across, after = (xy[steps + 1] - xy[steps]) / step_s[steps, None]
+    slack = _BRIDGE_SPEED_SLACK_MS + 4 * jitter_m / frame_s
+    breaks[gaps] = length(across - (before + after) / 2) > slack
+    return breaks
+
+
+def find_glides(velocity: Floats) -> Bools:
+    """Smooth but impossibly fast moves, as when a tracker slides from one player to another."""
+    speed = length(velocity)
+    glides = speed > TOP_SPEED_MS
+    if glides.any():
+        for first, stop in runs(speed > _RUNNING_MS):
+            glides[first:stop] = glides[first:stop].any()
+    return glides

@@ -1,0 +1,16 @@
+"""Where enough players are seen to say anything."""
+
+from playstate.arrays import Bools, runs
+from playstate.motion import Motion
+
+FEWEST_PLAYERS = 5
+# A glimpse between two blind spells says nothing either.
+_SHORTEST_VIEW_S = 2.0
+
+
+def enough_players(motion: Motion) -> Bools:
+    enough = motion.seen.sum(axis=1) >= FEWEST_PLAYERS
+    for first, stop in runs(enough):
+        if stop - first < _SHORTEST_VIEW_S * motion.rate_hz:
+            enough[first:stop] = False
+    return enough

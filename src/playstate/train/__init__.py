@@ -1,0 +1,1 @@
+"""Training, under the `train` extra. Nothing that analyses a match imports from here."""
