@@ -1,0 +1,87 @@
+"""Clips round labelled actions, with a class for every player in every frame."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from playstate.actions.ochin import CLASSES, RATE_HZ
+from playstate.actions.tubes import BACKGROUND
+from playstate.arrays import Ints
+from playstate.errors import Refusal
+from playstate.game import TOUCH_HALF_SPAN_S
+from playstate.labelled import LabelledMatch
+from playstate.motion import Motion, find_motion
+
+CLIP_FRAMES = 50
+IGNORED = -100  # the label of a player who is unseen, or of a frame that nobody checked
+
+_TOUCH_HALF_SPAN_FRAMES = int(TOUCH_HALF_SPAN_S * RATE_HZ)
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    motion: Motion
+    frames: slice
+    labels: Ints  # (frames, players) indices into CLASSES, or IGNORED
+
+
+class ClipSampler:
+    """Draws a class, then one of its actions, then a clip that holds it: so classes balance."""
+
+    def __init__(self, matches: list[LabelledMatch]) -> None:
+        self._actions = defaultdict(list)
+        for labelled in matches:
+            for motion in find_motion(labelled.match, RATE_HZ):
+                spans = _action_spans(labelled, motion)
+                labels = _frame_labels(labelled, motion, spans)
+                for label, column, touch, first, last in spans:
+                    if labels[touch, column] != IGNORED:
+                        self._actions[label].append((motion, labels, first, last))
+        if not self._actions:
+            raise Refusal(
+                ", ".join(labelled.name for labelled in matches),
+                "no checked action is by a player who is tracked at that time",
+                "Give match folders whose actions.csv names teams and players as the tracking does",
+            )
+
+    def draw(self, random: np.random.Generator) -> Clip:
+        actions = self._actions[random.choice(sorted(self._actions))]
+        motion, labels, first, last = actions[random.integers(len(actions))]
+        start = int(random.integers(first, last + 1) - random.integers(CLIP_FRAMES))
+        start = max(0, min(start, len(labels) - CLIP_FRAMES))
+        frames = slice(start, start + CLIP_FRAMES)
+        return Clip(motion, frames, labels[frames])
+
+
+def _action_spans(labelled: LabelledMatch, motion: Motion) -> Ints:
+    """Rows of class, column, and the touch's, first and last frame. Drives come first."""
+    if labelled.actions is None:
+        return np.empty((0, 5), int)
+    columns = {(player.team, player.id): at for at, player in enumerate(labelled.match.players)}
+    actions = labelled.actions.filter(pl.col("period") == motion.period).sort("time")
+    # Labels need not say when a drive ends: it lasts until the next action.
+    end = pl.coalesce("end", pl.col("time").shift(-1), "time")
+    spans = []
+    for time, until, team, player, action in actions.select(
+        "time", end.alias("until"), "team", "player", "action"
+    ).iter_rows():
+        if (team, player) in columns and motion.time[0] <= time <= motion.time[-1]:
+            touch, last = np.rint((np.array([time, until]) - motion.time[0]) * RATE_HZ)
+            first = touch
+            if action != "drive":
+                first, last = touch - _TOUCH_HALF_SPAN_FRAMES, touch + _TOUCH_HALF_SPAN_FRAMES
+            frames = np.clip([touch, first, max(first, last)], 0, len(motion.time) - 1)
+            spans.append((CLASSES.index(action), columns[team, player], *frames))
+    spans.sort(key=lambda span: CLASSES[span[0]] != "drive")
+    return np.array(spans, int).reshape(-1, 5)
+
+
+def _frame_labels(labelled: LabelledMatch, motion: Motion, spans: Ints) -> Ints:
+    labels = np.full(motion.seen.shape, BACKGROUND, np.int8)
+    for label, column, _, first, last in spans:
+        labels[first : last + 1, column] = label
+    labels[~motion.seen] = IGNORED
+    labels[~labelled.is_checked("actions", motion.period, motion.time)] = IGNORED
+    return labels
