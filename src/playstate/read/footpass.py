@@ -1,0 +1,85 @@
+"""FOOTPASS's event files: true events or a detector's guesses, half by half."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from playstate import tables
+from playstate.errors import Refusal
+from playstate.game import ACTIONS
+
+RATE_HZ = 25
+
+_LAYOUT = 'Give a file of the form {"events": {"game_18_H1": [[frame, side, shirt, class], ...]}}'
+_ROW = "Write frame, side, shirt and class, then a score, or has_box and in_replay"
+_HALF = re.compile(r"(.+)_H([1-9])")
+_LARGEST = 2**31
+
+
+def read_footpass(path: Path) -> dict[str, pl.DataFrame]:
+    """Each match's actions, in file order, with the columns of `tables.ACTIONS`.
+
+    `game_18_H2` is period 2 of `game_18`. `team` is the side of the pitch, "0" or "1", and
+    `time` is the frame over 25, so it runs on through both halves.
+    """
+    matches: dict[str, list[dict[str, Any]]] = {}
+    for key, rows in _halves(path).items():
+        if not isinstance(rows, list):
+            raise Refusal(path, f"{key} is not a list of events", _LAYOUT)
+        half = _HALF.fullmatch(key)
+        name, period = (half[1], int(half[2])) if half else (key, 1)
+        actions = matches.setdefault(name, [])
+        for number, row in enumerate(rows, 1):
+            if fault := _fault(row):
+                raise Refusal(path, f"event {number} of {key} {fault}", _ROW)
+            actions.append(_action(period, row))
+    return {name: pl.DataFrame(rows, schema=tables.ACTIONS) for name, rows in matches.items()}
+
+
+def _halves(path: Path) -> dict[str, Any]:
+    try:
+        content = json.loads(path.read_bytes())
+    except OSError as error:
+        cause = f"it cannot be read ({error.strerror})"
+        raise Refusal(path, cause, "Give the path of a FOOTPASS JSON file") from error
+    except (ValueError, RecursionError) as error:
+        raise Refusal(path, f"this is not JSON ({error})", _LAYOUT) from error
+    if not isinstance(content, dict) or not isinstance(content.get("events"), dict):
+        raise Refusal(path, 'it has no "events" by half', _LAYOUT)
+    return dict(content["events"])
+
+
+def _fault(row: Any) -> str | None:
+    if not isinstance(row, list) or not 4 <= len(row) <= 6:
+        return "is not a list of 4 to 6 numbers"
+    for name, value in zip(("frame", "side", "shirt", "class"), row, strict=False):
+        if not _is_number(value) or value != int(value):
+            return f"has the {name} {json.dumps(value):.20}, which is not a usable whole number"
+    if row[0] < 0:
+        return f"has the frame {row[0]}, which is below 0"
+    if row[1] not in (0, 1):
+        return f"has the side {row[1]}, where 0 is the left and 1 the right"
+    if not 1 <= row[3] <= len(ACTIONS):
+        return f"has the class {row[3]}, where classes run from 1 to {len(ACTIONS)}"
+    if len(row) == 5 and row[4] is not None and not _is_number(row[4]):
+        return f"has the score {json.dumps(row[4]):.20}, which is not a usable number"
+    return None
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and abs(value) < _LARGEST
+
+
+def _action(period: int, row: list[Any]) -> dict[str, Any]:
+    frame, side, shirt, number = map(int, row[:4])
+    return {
+        "period": period,
+        "time": frame / RATE_HZ,
+        "team": str(side),
+        "player": str(shirt),
+        "action": ACTIONS[number - 1],
+        "confidence": row[4] if len(row) == 5 else None,
+    }
