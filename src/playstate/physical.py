@@ -1,12 +1,29 @@
-"""How far the players ran."""
+"""How long the players were on the pitch, and how far they ran."""
 
 import numpy as np
 
-from playstate.arrays import Floats, length
+from playstate.arrays import Bools, Floats, length
 from playstate.motion import Motion
 
 # Below this smoothed speed a player stands, and what moves is the tracking system's jitter.
 STANDING_M_S = 0.3
+# Where each band begins: the usual 7.2, 14.4, 19.8 and 25.2 km/h.
+SPEED_BANDS_M_S = {
+    "walking": 0.0,
+    "jogging": 2.0,
+    "running": 4.0,
+    "high_speed": 5.5,
+    "sprinting": 7.0,
+}
+
+
+def seconds_per_frame(present: Bools, rate_hz: int) -> Floats:
+    """The time that each present frame stands for: half a step to each present neighbour."""
+    half_steps = (present[1:] & present[:-1]) * np.float32(0.5 / rate_hz)
+    seconds = np.zeros(present.shape, np.float32)
+    seconds[:-1] += half_steps
+    seconds[1:] += half_steps
+    return seconds
 
 
 def distance_per_frame(motion: Motion) -> Floats:
@@ -15,9 +32,22 @@ def distance_per_frame(motion: Motion) -> Floats:
     Speed is integrated by the trapezoid rule over each unbroken run, so none crosses a gap.
     """
     speed = length(motion.velocity)
-    half_step = np.where(speed >= STANDING_M_S, speed / (2 * motion.rate_hz), 0)
-    joined = motion.seen[1:] & motion.seen[:-1]
-    distance = np.zeros_like(half_step)
-    distance[:-1] += half_step[:-1] * joined
-    distance[1:] += half_step[1:] * joined
-    return distance
+    moving_speed = np.where(speed >= STANDING_M_S, speed, 0)
+    return moving_speed * seconds_per_frame(motion.seen, motion.rate_hz)
+
+
+def on_pitch(motion: Motion) -> Bools:
+    """As (frames, players): from when a player is first seen in the period until last seen."""
+    has_come = np.logical_or.accumulate(motion.seen)
+    has_yet_to_go = np.logical_or.accumulate(motion.seen[::-1])[::-1]
+    return has_come & has_yet_to_go
+
+
+def distance_by_band(motion: Motion, distance: Floats) -> Floats:
+    """Adds up a (frames, players) `distance` into (speed bands, players)."""
+    speed = length(motion.velocity)
+    at_or_above = [
+        np.sum(distance * (speed >= lowest), axis=0, dtype=float)
+        for lowest in SPEED_BANDS_M_S.values()
+    ]
+    return -np.diff(at_or_above, axis=0, append=0.0)

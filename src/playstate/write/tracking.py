@@ -1,5 +1,9 @@
 """A match as the tracking table: one row per object per frame."""
 
+import io
+import json
+from dataclasses import asdict
+
 import numpy as np
 import polars as pl
 
@@ -19,9 +23,24 @@ def tracking_table(match: Match) -> pl.DataFrame:
     return table.select("period", "time", "team", "player", "x", "y", *optional)
 
 
+def tracking_parquet(match: Match) -> bytes:
+    """The table as a Parquet file, with what rows cannot say in the file's metadata."""
+    about = {
+        "pitch": asdict(match.pitch),
+        "teams": match.teams,
+        "players": [asdict(player) for player in match.players],
+        "live_frames_only": bool(match.quality.get("live_frames_only")),
+    }
+    file = io.BytesIO()
+    tracking_table(match).write_parquet(
+        file, compression_level=1, statistics=False, metadata={"playstate": json.dumps(about)}
+    )
+    return file.getvalue()
+
+
 def _period_rows(match: Match, period: Period) -> pl.DataFrame:
     teams = [player.team for player in match.players]
-    ids = [player.id if player.identified else None for player in match.players]
+    ids = [player.id for player in match.players]
     ball = None if period.ball is None else period.ball.T
     if ball is not None:
         teams, ids = [*teams, "ball"], [*ids, "ball"]

@@ -1,0 +1,97 @@
+"""The match folder: its files, and which of those in a folder are playstate's to replace."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from playstate.errors import Refusal
+from playstate.write.staging import publish, tidy
+
+TRACKING = "tracking.parquet"
+SUMMARY = "summary.json"
+FILES = (
+    TRACKING,
+    "status.parquet",
+    "stoppages.csv",
+    "actions.csv",
+    "candidates.csv",
+    "players.csv",
+    SUMMARY,
+)
+
+
+def check_folder(folder: Path, source: Path | None) -> None:
+    """Refuses now what `write_folder` would refuse after the long work."""
+    with _refusing_os_errors(folder):
+        _earlier_files(folder, source)
+
+
+def holds_source(folder: Path, source: Path | None) -> bool:
+    """Whether the input is the folder's own tracking table, which is then left as it is."""
+    tracking = folder / TRACKING
+    return bool(source and source.exists() and tracking.exists() and source.samefile(tracking))
+
+
+def write_folder(
+    folder: Path, files: Mapping[str, bytes], summary: Mapping[str, Any], source: Path | None
+) -> None:
+    """Replaces an earlier result whole, and leaves every other file alone."""
+    with _refusing_os_errors(folder):
+        earlier = _earlier_files(folder, source)
+        checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+        if TRACKING in earlier and holds_source(folder, source):
+            checksums = {TRACKING: earlier.pop(TRACKING), **checksums}
+        text = json.dumps({**summary, "files": checksums}, indent=2, ensure_ascii=False)
+        publish(folder.resolve(), {**files, SUMMARY: f"{text}\n".encode()}, list(earlier))
+
+
+def _earlier_files(folder: Path, source: Path | None) -> dict[str, str]:
+    """The files of an earlier result, with their checksums. Any other in the way is refused."""
+    if os.path.lexists(folder) and not folder.is_dir():
+        raise Refusal(folder, "this is not a folder", "Give a new or an empty folder as the output")
+    tidy(folder.resolve())
+    written = _written_files(folder / SUMMARY)
+    earlier = {}
+    for name in FILES:
+        path = folder / name
+        if not os.path.lexists(path):
+            continue
+        if name in written and (name == SUMMARY or _checksum(path) == written[name]):
+            earlier[name] = written[name]
+        elif not (name == TRACKING and holds_source(folder, source)):
+            cause = (
+                "this file has been changed since playstate wrote it"
+                if name in written
+                else "playstate did not write this file, and will not replace it"
+            )
+            raise Refusal(path, cause, "Give another output folder, or move the file away")
+    return earlier
+
+
+def _written_files(summary: Path) -> dict[str, str]:
+    """What a summary says that playstate wrote; nothing, if the summary is not playstate's."""
+    try:
+        content = json.loads(summary.read_bytes())
+        return {**content["files"], SUMMARY: ""} if "playstate_version" in content else {}
+    except (OSError, ValueError, KeyError, TypeError):
+        return {}
+
+
+def _checksum(path: Path) -> str | None:
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None
+
+
+@contextmanager
+def _refusing_os_errors(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = f"the results cannot be written here ({error.strerror})"
+        remedy = (
+            "Give another output folder, or free space and close any of its files that are open"
+        )
+        raise Refusal(folder, cause, remedy) from error
