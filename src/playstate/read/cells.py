@@ -1,0 +1,82 @@
+"""Numbers and text as people and spreadsheets spell them."""
+
+import polars as pl
+
+from playstate.errors import Refusal
+
+_EMPTY = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "\\n", "<na>"]
+_WORDS = {"true": "1", "false": "0", "yes": "1", "no": "0"}
+_CLOCK = r"^(?:(\d+):)?(\d+):(\d\d(?:\.\d*)?)$"
+_TIMES = ("time", "start", "end", "provider_time", "received_time", "on", "off")
+
+
+def clean_text(text: pl.Expr) -> pl.Expr:
+    """Trims, and undoes what tools do to ids: 7.0 for 7, and a guard before a leading =."""
+    text = text.cast(pl.String).str.strip_chars()
+    text = text.str.replace(r"^(\d+)[.,]0+$", "${1}").str.replace(r"^'([=+\-@])", "${1}")
+    return pl.when(~text.is_in(["", "NaN", "nan", "NULL", "#N/A", "<NA>"])).then(text)
+
+
+def to_numbers(source: str, column: pl.Series, first_line: int | None = None) -> pl.Series:
+    """Floats, or integers for `period`. Refuses the first cell that is not a number."""
+    if column.dtype == pl.Duration:
+        column = column.dt.total_microseconds() / 1e6
+    elif column.dtype.is_temporal():
+        raise Refusal(
+            source,
+            f"{column.name} holds dates or times of day",
+            "Give seconds since the period began",
+        )
+    elif column.dtype in (pl.String, pl.Categorical, pl.Enum):
+        column = _parse(source, column.cast(pl.String), first_line)
+    elif column.dtype == pl.Float32 and column.name in _TIMES:
+        column = column.cast(pl.Float64).round(3)
+    if column.name != "period":
+        return column.cast(pl.Float64)
+    if not column.dtype.is_integer():
+        column = column.cast(pl.Float64).fill_nan(None)
+        broken = (column != column.floor()) | (column.abs() > 1e9)
+        _refuse_first(source, column, broken, "a whole number", first_line)
+    return column.cast(pl.Int64)
+
+
+def _parse(source: str, column: pl.Series, first_line: int | None) -> pl.Series:
+    numbers = column.cast(pl.Float64, strict=False)
+    if numbers.null_count() == column.null_count():
+        return numbers
+    odd = (numbers.is_null() & column.is_not_null()).arg_true()
+    written = column.gather(odd).str.strip_chars().str.strip_chars('"').str.to_lowercase()
+    text = written.str.replace_all("[−–]", "-").str.replace_all(r"[\s'’]", "")
+    if column.name == "in_play":
+        text = text.replace(_WORDS)
+    if column.name in _TIMES or column.name == "period":
+        text = text.str.strip_suffix("s" if column.name in _TIMES else "h")
+    # Where both marks stand, the first one groups thousands.
+    text = text.str.replace(r"^(-?\d{1,3})[.,](\d{3}[.,]\d+)$", "${1}${2}")
+    if column.str.contains(r"\.\d{1,2}\s*$").any():
+        unclear = text.str.contains(r"^-?[1-9]\d{0,2},\d{3}$")
+        text = text.zip_with(~unclear, text.str.replace(",", "", literal=True))
+    text = text.str.replace(",", ".", literal=True)
+    mended = text.cast(pl.Float64, strict=False)
+    if column.name in _TIMES:
+        hours, minutes, seconds = (
+            part.cast(pl.Float64) for part in text.str.extract_groups(_CLOCK).struct.unnest()
+        )
+        mended = mended.fill_null((hours.fill_null(0) * 3600 + minutes * 60 + seconds).round(6))
+    broken = pl.repeat(False, len(column), eager=True)
+    broken = broken.scatter(odd, mended.is_null() & ~text.is_in(_EMPTY))
+    _refuse_first(source, column, broken, "a number", first_line)
+    return numbers.scatter(odd, mended)
+
+
+def _refuse_first(
+    source: str, column: pl.Series, broken: pl.Series, kind: str, first_line: int | None
+) -> None:
+    if broken.any():
+        row = broken.arg_true()[0]
+        place = f"row {row + 1}" if first_line is None else f"line {row + first_line}"
+        raise Refusal(
+            source,
+            f"{column.name} is {str(column[row])[:40]!r} in {place}, which is not {kind}",
+            "Correct that cell or remove its row",
+        )

@@ -1,0 +1,99 @@
+"""Turns loose timestamps into frames."""
+
+import numpy as np
+
+from playstate.arrays import Bools, Floats, Ints
+from playstate.errors import Refusal
+from playstate.read.limits import HIGHEST_RATE_HZ, LONGEST_PERIOD_S, LOWEST_RATE_HZ
+
+NOMINAL_START_S = {2: 2700, 3: 5400, 4: 6300, 5: 7200}
+# No period has this much added time, so a later time is on the match's clock.
+_MOST_ADDED_S = 900
+_STRAY_GAP_S = 60
+_BALL_ALONE_S = 300
+_STRAY_SHARE = 0.02
+_TICKS_PER_S = 1000
+_SECONDS = "Give time in seconds since the period began"
+
+
+def nominal_start(period: int, first: float, last: float) -> int:
+    """What to take off a period's times if they are on the match's clock, else 0."""
+    start = NOMINAL_START_S.get(period, 0)
+    on_match_clock = first >= start - 1 or (first >= start - 300 and last > start + _MOST_ADDED_S)
+    return start if on_match_clock else 0
+
+
+def is_on_match_clock(period: int, first: float, last: float) -> bool:
+    """Whether sparse times, such as labels', can only be on the match's clock."""
+    start = nominal_start(period, first, last)
+    return start > 0 and last > min(start, 2700) + _MOST_ADDED_S
+
+
+def in_the_period(source: str, period: int, time: Floats) -> Bools:
+    """False for stray timestamps: a few samples that lie far from all the others."""
+    kept = np.ones(len(time), bool)
+    first, last = time.min(), time.max()
+    if last - first > 2 * LONGEST_PERIOD_S:
+        kept = np.abs(time - np.median(time)) <= LONGEST_PERIOD_S
+        if kept.mean() < 1 - 5 * _STRAY_SHARE:
+            raise _too_long(source, period, last - first)
+        first, last = time[kept].min(), time[kept].max()
+        time = time.clip(first, last)
+    second = (time - first).astype(np.int32)
+    counts = np.bincount(second if kept.all() else second[kept])
+    busy = np.flatnonzero(counts)
+    for island in np.split(busy, np.flatnonzero(np.diff(busy) > _STRAY_GAP_S) + 1):
+        if len(island) <= 3 and counts[island].sum() < _STRAY_SHARE * len(time):
+            counts[island] = 0
+    if not counts.any():
+        raise Refusal(source, f"the times of period {period} lie minutes apart", _SECONDS)
+    if np.ptp(np.flatnonzero(counts)) > LONGEST_PERIOD_S:
+        raise _too_long(source, period, last - first)
+    return kept if np.count_nonzero(counts) == len(busy) else kept & (counts > 0)[second]
+
+
+def near_the_period(time: Floats, frames: Floats) -> Bools:
+    """Which of the ball's times are no strays, given the times of the players' frames."""
+    return (time > frames[0] - _BALL_ALONE_S) & (time < frames[-1] + _BALL_ALONE_S)
+
+
+def _too_long(source: str, period: int, span_s: float) -> Refusal:
+    return Refusal(
+        source,
+        f"the times of period {period} span {span_s:,.0f} s, and the most is {LONGEST_PERIOD_S:,}",
+        f"{_SECONDS}, not milliseconds or frame numbers",
+    )
+
+
+def distinct_times(time: Floats) -> tuple[Floats, Ints]:
+    """The rising times that differ by a millisecond, and each sample's place among them.
+
+    A table of ticks does it without sorting.
+    """
+    scaled = time - np.floor(time.min())
+    scaled *= _TICKS_PER_S
+    tick = np.rint(scaled, out=scaled).astype(np.int32)
+    used = np.zeros(tick.max() + 1, bool)
+    used[tick] = True
+    ticks = np.flatnonzero(used)
+    place = np.zeros(len(used), np.int32)
+    place[ticks] = np.arange(len(ticks))
+    frame = place[tick]
+    times = np.full(len(ticks), np.inf)
+    np.minimum.at(times, frame, time)
+    return times, frame
+
+
+def usual_step(times: Floats) -> float:
+    """Of distinct, rising times."""
+    return float(np.median(np.diff(times))) if len(times) > 1 else np.inf
+
+
+def check_rate(source: str, period: int, step_s: float) -> None:
+    if not LOWEST_RATE_HZ - 0.05 <= 1 / step_s <= HIGHEST_RATE_HZ + 6:
+        raise Refusal(
+            source,
+            f"period {period} has {1 / step_s:.3g} frames a second, and playstate reads"
+            f" {LOWEST_RATE_HZ} to {HIGHEST_RATE_HZ}",
+            f"{_SECONDS}, or export at another rate",
+        )

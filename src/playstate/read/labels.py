@@ -1,0 +1,115 @@
+"""Stoppages, actions, checked spans and status, from files or tables."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import polars as pl
+
+from playstate.errors import Refusal
+from playstate.game import ACTIONS, RESTARTS
+from playstate.read.clock import is_on_match_clock, nominal_start
+from playstate.read.table import read_table, source_name
+from playstate.tables import ACTIONS as ACTION_COLUMNS
+from playstate.tables import STOPPAGES as STOPPAGE_COLUMNS
+
+TIMES = ("time", "start", "end")
+LABELS = ("stoppages", "actions")
+_SPELLINGS = {"kickoff": "kick_off", "throwin": "throw_in", "corner_kick": "corner"}
+_SPELLINGS |= {"freekick": "free_kick", "goalkick": "goal_kick", "penalty_kick": "penalty"}
+
+
+def read_stoppages(source: Any, *, encoding: str = "utf-8") -> pl.DataFrame:
+    """Every column of tables.STOPPAGES, in order of time."""
+    table = _read(source, ("period", "start", "end"), STOPPAGE_COLUMNS, encoding)
+    return _in_order(_with_words(source, table, "restart", RESTARTS), "start")
+
+
+def read_actions(source: Any, *, encoding: str = "utf-8") -> pl.DataFrame:
+    """Every column of tables.ACTIONS, in order of time."""
+    required = ("period", "time", "team", "player", "action")
+    table = _read(source, required, ACTION_COLUMNS, encoding, may_be_empty=("team", "player"))
+    table = _with_words(source, table, "action", ACTIONS)
+    # A drive that ends at once comes before the action that ends it.
+    return _in_order(table, "time", pl.col("action") != "drive")
+
+
+def read_checked(source: Any, *, encoding: str = "utf-8") -> pl.DataFrame:
+    """`labels, period, start, end`: the spans in which stoppages or actions are complete."""
+    columns = {"labels": pl.String, "period": pl.Int64, "start": pl.Float64, "end": pl.Float64}
+    table = _read(source, tuple(columns), pl.Schema(columns), encoding)
+    return _in_order(_with_words(source, table, "labels", LABELS), "start")
+
+
+def read_status(source: Any, *, encoding: str = "utf-8") -> pl.DataFrame:
+    """`period, time, in_play, probability`; in_play is null where it is unknown."""
+    numbers = dict.fromkeys(("time", "in_play", "probability"), pl.Float64)
+    schema = pl.Schema({"period": pl.Int64, **numbers})
+    table = _read(source, ("period", "time", "in_play"), schema, encoding, ("in_play",))
+    _refuse_any(source, table, ~pl.col("in_play").is_in([0.0, 1.0]), "in_play is not true or false")
+    return _in_order(table.cast({"in_play": pl.Boolean}), "time")
+
+
+def _read(
+    source: Any,
+    required: Sequence[str],
+    schema: pl.Schema,
+    encoding: str,
+    may_be_empty: Collection[str] = (),
+) -> pl.DataFrame:
+    optional = [name for name in schema if name not in required]
+    table = read_table(source, required, optional, encoding=encoding).fill_nan(None)
+    absent = {name: pl.lit(None, kind) for name, kind in schema.items() if name not in table}
+    table = table.with_columns(**absent).select(schema.names())
+    for name in required:
+        if name not in may_be_empty:
+            _refuse_any(source, table, pl.col(name).is_null(), f"{name} is empty")
+    if "end" in schema:
+        _refuse_any(source, table, pl.col("end") < pl.col("start"), "end is before start")
+    if "team" in schema:
+        folded = pl.col("team").str.to_lowercase()
+        named = pl.when(folded.is_in(["home", "away"])).then(folded).otherwise("team")
+        table = table.with_columns(team=named)
+    time = "time" if "time" in schema else "start"
+    if "labels" not in schema:
+        _refuse_any(source, table, pl.col(time).is_infinite(), f"{time} is infinite")
+    spans = table.group_by("period").agg(first=pl.col(time).min(), last=pl.col(time).max())
+    for period, first, last in spans.rows():
+        if is_on_match_clock(period, first, last):
+            table = take_off(table, period, nominal_start(period, first, last))
+    return table
+
+
+def take_off(table: pl.DataFrame, period: int, seconds: float) -> pl.DataFrame:
+    """Moves one period's times back."""
+    return table.with_columns(
+        pl.when(pl.col("period") == period)
+        .then((pl.col(name) - seconds).round(6))
+        .otherwise(name)
+        .alias(name)
+        for name in TIMES
+        if name in table
+    )
+
+
+def _with_words(source: Any, table: pl.DataFrame, name: str, words: Sequence[str]) -> pl.DataFrame:
+    spelt = pl.col(name).str.to_lowercase().str.replace_all(r"[\s-]+", "_").replace(_SPELLINGS)
+    table = table.with_columns(spelt)
+    if unknown := sorted(set(table[name].drop_nulls()) - set(words)):
+        raise Refusal(
+            source_name(source),
+            f"{name} is {', '.join(map(repr, unknown[:5]))} in some rows",
+            f"Use {', '.join(words)}",
+        )
+    return table
+
+
+def _in_order(table: pl.DataFrame, *keys: str | pl.Expr) -> pl.DataFrame:
+    """Repeated rows count once, and the order of the file's rows does not matter."""
+    return table.unique().sort("period", *keys, *table.columns)
+
+
+def _refuse_any(source: Any, table: pl.DataFrame, wrong: pl.Expr, cause: str) -> None:
+    rows = table.filter(wrong)
+    if rows.height:
+        cells = ", ".join(f"{k} {v}" for k, v in rows.row(0, named=True).items() if v is not None)
+        raise Refusal(source_name(source), f"{cause} in the row with {cells}", "Correct that row")

@@ -1,0 +1,43 @@
+"""How teams, officials and roles are spelt, and the order of names."""
+
+import re
+from collections.abc import Iterable
+
+_OFFICIAL = re.compile(
+    r"(main |assistant |match |fourth )?(ref|referee|official|linesm[ae]n|umpire)s?( ?\d)?"
+)
+_KEEPER = {"gk", "g", "goalkeeper", "goal keeper", "keeper", "goalie", "tw", "torwart", "portero"}
+
+
+def team_name(written: str, others: Iterable[str] = ()) -> str:
+    """One spelling for names that differ only in case."""
+    folded = written.casefold()
+    if folded in ("home", "away", "ball"):
+        return folded
+    return min((name for name in others if name.casefold() == folded), default=written)
+
+
+def is_official(team: str) -> bool:
+    return bool(_OFFICIAL.fullmatch(team.lower().replace("_", " ")))
+
+
+def role_name(written: str | None) -> str | None:
+    if not written:
+        return None
+    return "goalkeeper" if written.lower() in _KEEPER else written
+
+
+def natural(name: str) -> tuple[list[tuple[int, str] | str], str]:
+    """A sort key that puts 2 before 10."""
+    parts = re.split(r"([0-9]+)", name.casefold())
+    digits = [part.lstrip("0") for part in parts]
+    return [(len(digits[at]), digits[at]) if at % 2 else p for at, p in enumerate(parts)], name
+
+
+def same_id(written: str, ids: Iterable[str]) -> str | None:
+    """The one id that a person or a spreadsheet could have turned into `written`: 07 into 7."""
+    ids = list(ids)
+    if written in ids:
+        return written
+    alike = [id for id in ids if id.casefold().lstrip("0") == written.casefold().lstrip("0")]
+    return alike[0] if len(alike) == 1 else None

@@ -1,0 +1,87 @@
+"""The size of the pitch: as the user gives it, or as the players' positions show it."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from playstate.arrays import Floats, runs
+from playstate.errors import Refusal
+from playstate.game import Pitch
+
+_STANDARD = np.array([Pitch().length, Pitch().width])
+# One position in a thousand lies beyond these distances outside the goal lines and touchlines.
+_USUAL_OVERRUN_M = np.array([1.2, 0.5])
+_MOST_OVERRUN_M = np.array([4.0, 3.0])
+# Someone who is outside the lines for this long is on the bench or warming up.
+_BENCH_S = 30
+_FEWEST_MINUTES_TO_ESTIMATE = 8
+_GIVE_IT = "Give its size in metres with --pitch, such as --pitch 100x64"
+
+
+def parse_pitch(pitch: Pitch | str | Sequence[float] | None) -> Pitch | None:
+    if pitch is None:
+        return None
+    sides: Sequence[float | str]
+    if isinstance(pitch, str):
+        sides = re.split(r"[x×*]|by", pitch.lower().replace(",", ".").replace("m", ""))
+    else:
+        sides = (pitch.length, pitch.width) if isinstance(pitch, Pitch) else pitch
+    try:
+        length, width = map(float, sides)
+    except (TypeError, ValueError):
+        raise Refusal("--pitch", f"{pitch!r} is not a length and a width", _GIVE_IT) from None
+    if not is_plausible(length, width):
+        cause = f"{length:g} × {width:g} is not a pitch's length (20 to 130 m) and smaller width"
+        raise Refusal("--pitch", cause, _GIVE_IT)
+    return Pitch(length, width)
+
+
+def is_plausible(length: float, width: float) -> bool:
+    return 20 <= length <= 130 and 10 <= width <= min(length, 100)
+
+
+def estimate_pitch(source: str, seconds: Sequence[Floats], from_corner: bool) -> Pitch:
+    """105 × 68, unless the players clearly overrun that pitch or stay short of its lines.
+
+    `seconds` holds, for each period, one frame a second in metres.
+    """
+    reach = np.concatenate([_off_the_bench(frames, from_corner) for frames in seconds])
+    if len(reach) < 500:
+        return Pitch()
+    # Minutes of 22 players. From a corner, only one line of each pair tells anything.
+    minutes = len(reach) / 22 / 60 / (3 if from_corner else 1)
+    usual, furthest = np.quantile(reach, [0.999, 0.9999], axis=0)
+    larger = (usual > _STANDARD / 2 + _MOST_OVERRUN_M + 3 / minutes).any()
+    # The shorter the recording, the less of the pitch the players need have used.
+    smaller = (furthest < _STANDARD / 2 - 1.5 - np.array([35, 30]) / minutes).any()
+    if not larger and not smaller:
+        return Pitch()
+    length, width = np.round(2 * (usual - _USUAL_OVERRUN_M))
+    if width > length:
+        raise Refusal(
+            source,
+            f"the players cover {length:g} m in x but {width:g} m in y",
+            "Make x run along the pitch, or give its size with --pitch",
+        )
+    if minutes < _FEWEST_MINUTES_TO_ESTIMATE or not 1.2 < length / width < 2 or length > 125:
+        raise Refusal(
+            source,
+            f"the players cover about {length:g} × {width:g} m, so the pitch does not seem to be"
+            " 105 × 68, and they do not show its size",
+            _GIVE_IT,
+        )
+    return Pitch(float(length), float(width))
+
+
+def _off_the_bench(frames: Floats, from_corner: bool) -> Floats:
+    """Each position's distances from the pitch's two axes, as rows."""
+    reach = np.abs(frames) / (2 if from_corner else 1)
+    centred = np.abs(frames - _STANDARD / 2) if from_corner else reach
+    outside = (centred > _STANDARD / 2).any(axis=2)
+    kept = ~np.isnan(reach[..., 0])
+    for column in np.flatnonzero(outside.sum(axis=0) > _BENCH_S):
+        spans = runs(outside[:, column])
+        for first, stop in spans[spans[:, 1] - spans[:, 0] > _BENCH_S]:
+            kept[first:stop, column] = False
+    return reach[kept]

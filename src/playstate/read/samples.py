@@ -1,0 +1,75 @@
+"""What every format is read into, before it is laid out as a Match: loose positions."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from playstate.arrays import Bools, Floats, Ints
+from playstate.game import Pitch
+from playstate.match import Player
+
+BALL = Player("ball", "ball")
+UNNAMED_MARK = "?"
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """Positions in any order, one for each element."""
+
+    period: Ints
+    time: Floats
+    track: Ints  # an index into Recording.tracks
+    x: Floats
+    y: Floats
+    z: Floats | None = None
+    boxes: tuple[Floats, ...] | None = None  # x, y, w, h
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    def take(self, rows: Bools | Ints | slice) -> "Samples":
+        return Samples(
+            self.period[rows],
+            self.time[rows],
+            self.track[rows],
+            self.x[rows],
+            self.y[rows],
+            None if self.z is None else self.z[rows],
+            None if self.boxes is None else tuple(side[rows] for side in self.boxes),
+        )
+
+    def keep(self, kept: Bools) -> "Samples":
+        return self if kept.all() else self.take(kept)
+
+
+@dataclass(frozen=True, eq=False)
+class BallStatus:
+    """A provider's own record of whether the ball was in play, frame by frame."""
+
+    period: Ints
+    time: Floats
+    in_play: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    source: str
+    # BALL, players, and tracks with no identity. Of those, one with an empty id stands for
+    # all of a team's positions that are not even linked from frame to frame.
+    tracks: tuple[Player, ...]
+    samples: Samples
+    pitch: Pitch | None = None
+    units: str | None = None  # None where the format does not say
+    status: BallStatus | None = None
+    in_sheet_order: bool = False  # whether the order of the tracks means something
+    own_file: bool = False  # playstate wrote it, so its clock and its columns are settled
+    live_frames_only: bool | None = None
+    dropped: Counter[str] = field(default_factory=Counter)
+
+    def is_ball(self) -> Bools:
+        """For each track."""
+        return np.array([track == BALL for track in self.tracks], bool)
+
+    def without_ball(self) -> "Recording":
+        return replace(self, samples=self.samples.keep(~self.is_ball()[self.samples.track]))
