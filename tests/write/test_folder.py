@@ -19,6 +19,10 @@ def write(folder, content, names=WHOLE, source=None):
     write_folder(folder, dict.fromkeys(names, content), SUMMARY, source)
 
 
+def names(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
 def everything(folder):
     paths = folder.rglob("*")
     return {str(p.relative_to(folder)): p.is_file() and p.read_bytes() for p in paths}
@@ -26,8 +30,8 @@ def everything(folder):
 
 def test_a_new_folder_is_made_with_its_parents_and_the_usual_permissions(tmp_path):
     write(tmp_path / "a" / "b [1]", b"new")
-    assert sorted(os.listdir(tmp_path / "a" / "b [1]")) == sorted(FILES)
-    assert os.listdir(tmp_path) == ["a"]
+    assert names(tmp_path / "a" / "b [1]") == sorted(FILES)
+    assert names(tmp_path) == ["a"]
     assert (tmp_path / "a" / "b [1]").stat().st_mode == (tmp_path / "a").stat().st_mode
 
 
@@ -36,14 +40,14 @@ def test_the_working_directory_keeps_the_users_files(tmp_path, monkeypatch):
     Path("notes.txt").write_text("mine")
     write(Path(), b"old")
     write(Path(), b"new")
-    assert sorted(os.listdir()) == sorted([*FILES, "notes.txt"])
+    assert names(Path()) == sorted([*FILES, "notes.txt"])
     assert (Path("notes.txt").read_text(), Path("actions.csv").read_text()) == ("mine", "new")
 
 
 def test_a_smaller_result_leaves_no_stale_file(tmp_path):
     write(tmp_path, b"old")
     write(tmp_path, b"new", STATUS)
-    assert sorted(os.listdir(tmp_path)) == [*STATUS, "summary.json"]
+    assert names(tmp_path) == [*STATUS, "summary.json"]
 
 
 @pytest.mark.parametrize("name", FILES)

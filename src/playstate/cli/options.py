@@ -1,0 +1,42 @@
+"""The arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+Tracking = Annotated[
+    Path, Argument(metavar="TRACKING", help="A tracking table (CSV, Parquet) or a provider's file.")
+]
+Output = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The match folder to write.")]
+Meta = Annotated[
+    list[Path] | None, Option("--meta", metavar="FILE", help="A provider's other file. Repeatable.")
+]
+PitchSize = Annotated[
+    str | None, Option("--pitch", metavar="105x68", help="The pitch's length and width in metres.")
+]
+Units = Annotated[
+    str | None,
+    Option(
+        "--units",
+        metavar="NAME",
+        help="The units of a table's positions, where they are ambiguous: metres, centimetres, "
+        "metres-from-corner, centimetres-from-corner, 0-1 or 0-100.",
+    ),
+]
+Roster = Annotated[
+    Path | None,
+    Option(
+        "--roster", metavar="FILE", help="A table: team, player and any of name, role, on, off."
+    ),
+]
+Encoding = Annotated[str, Option("--encoding", metavar="NAME", help="The text files' encoding.")]
+NoBall = Annotated[bool, Option("--no-ball", help="Ignore the ball track.")]
+Models = Annotated[
+    list[str] | None,
+    Option(
+        "--model",
+        metavar="NAME_OR_PATH",
+        help="A model to use in place of the shipped one for its task. Repeatable.",
+    ),
+]
