@@ -6,6 +6,7 @@ import polars as pl
 from playstate.arrays import Bools, Floats, nearest, within
 from playstate.evaluate.ratios import Figures, Ratio, estimate
 from playstate.labelled import spans
+from playstate.motion.glitches import LONGEST_BRIDGE_S
 
 
 def found_at(
@@ -23,7 +24,10 @@ def found_at(
         return answers.clear(len(times))
     grid = rows["time"].to_numpy()
     closest = nearest(grid, times)
-    is_near = pl.Series(np.abs(grid[closest] - times) < frame_length(grid))
+    # A row also speaks for a few dropped frames next to it, as it does when analysing.
+    is_inside = (grid[0] <= times) & (times <= grid[-1])
+    reach = np.maximum(frame_length(grid) - 1e-6, is_inside * LONGEST_BRIDGE_S / 2)
+    is_near = pl.Series(np.abs(grid[closest] - times) <= reach)
     return answers[closest].select(pl.when(is_near).then(pl.all()))
 
 

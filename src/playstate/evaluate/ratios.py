@@ -38,7 +38,8 @@ def estimate(rows: pl.DataFrame, ratios: dict[str, Ratio]) -> Figures:
         .sort("block")
     )
     draws = draw_blocks(blocks.height)
-    values, intervals = {}, {}
+    values: Figures = {}
+    intervals: Figures = {}
     for name, ratio in ratios.items():
         top, bottom = blocks[f"{name} top"].to_numpy(), blocks[f"{name} bottom"].to_numpy()
         values[name] = value = share(top.sum(), bottom.sum())

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from playstate import tables
-from playstate.arrays import Floats, nearest
+from playstate.arrays import Floats
 from playstate.evaluate.distance import PAPER_IN_PLAY_SHARE, compare_distances, score_distances
 from playstate.evaluate.frames import compare_frames, found_at, frame_length, score_frames
 from playstate.evaluate.ratios import Figures
@@ -20,6 +20,7 @@ from playstate.evaluate.stoppages import (
 )
 from playstate.labelled import LabelledMatch
 from playstate.motion import Motion, find_motion
+from playstate.results.timeline import status_table
 from playstate.status.result import Status
 
 
@@ -38,8 +39,9 @@ def compare_status(
     them again. `times` are each period's frames to score, by default those of the tracking.
     """
     times = times or {period.number: period.time for period in truth.match.periods}
+    times = {period: _evenly(time) for period, time in times.items()}
     if status is not None and not isinstance(status, pl.DataFrame):
-        status = pl.concat(_status_rows(each, times[each.period]) for each in status)
+        status = status_table(truth.match, status)
     frames = pl.concat(
         compare_frames(
             period, time, truth.is_in_play(period, time), found_at(period, time, stoppages, status)
@@ -85,13 +87,6 @@ def _cut_to(times: dict[int, Floats], stoppages: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _status_rows(status: Status, times: Floats) -> pl.DataFrame:
-    closest = nearest(status.time, times)
-    rows = {
-        "period": np.full(len(times), status.period),
-        "time": times,
-        "in_play": status.in_play(times),
-        "probability": status.probability[closest],
-    }
-    is_known = pl.Series(status.known[closest])
-    return pl.DataFrame(rows).with_columns(pl.when(is_known).then("in_play"))
+def _evenly(time: Floats) -> Floats:
+    """The same frames and those of any gap, as time that was not tracked must count too."""
+    return np.linspace(time[0], time[-1], 1 + round((time[-1] - time[0]) / frame_length(time)))

@@ -1,0 +1,98 @@
+"""`evaluate actions`, from files."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from playstate import tables
+from playstate.errors import Refusal
+from playstate.evaluate.actions import compare_actions, score_actions
+from playstate.evaluate.ratios import Figures
+from playstate.evaluate.sources import Span, check_names, pair_paths, table_in, within_spans
+from playstate.evaluate.tolerance import TOLERANCE_S
+from playstate.labelled import LabelledMatch
+from playstate.match import Match
+from playstate.read.footpass import read_footpass
+from playstate.read.labels import read_actions, read_checked
+
+
+@dataclass(frozen=True, eq=False)
+class _Case:
+    truth: LabelledMatch
+    actions: pl.DataFrame
+    candidates: pl.DataFrame | None = None
+
+
+def evaluate_actions(
+    truth: Path, found: Path, spans: Sequence[Span] = (), tolerance_s: float = TOLERANCE_S
+) -> Figures:
+    """Each path is a table, a match folder, a folder of them, or FOOTPASS JSON."""
+    if not 0 <= tolerance_s < float("inf"):
+        raise Refusal("--tolerance", f"{tolerance_s} is no tolerance", "Give 0 or more seconds")
+    is_json = [path.suffix.lower() == ".json" for path in (truth, found)]
+    if any(is_json) and not all(is_json):
+        cause = "FOOTPASS JSON names sides and frames, where a table names teams and seconds"
+        raise Refusal(truth if is_json[0] else found, cause, "Give both paths in one format")
+    notes: list[str] = []
+    cases = list((_footpass_cases if all(is_json) else _table_cases)(truth, found, notes))
+    # Recall with candidates is pooled over all the matches or over none.
+    no_candidates = (
+        tables.ACTIONS.to_frame() if any(c.candidates is not None for c in cases) else None
+    )
+    comparisons = [
+        compare_actions(
+            within_spans(case.truth, spans),
+            case.actions,
+            no_candidates if case.candidates is None else case.candidates,
+            tolerance_s,
+        )
+        for case in cases
+    ]
+    if all(comparison.tables["classes"].is_empty() for comparison in comparisons):
+        cause = "no action, true or found, lies in the time that is scored"
+        raise Refusal(truth, cause, "Check the labels, checked.csv and any --span")
+    notes += dict.fromkeys(note for case in cases for note in _doubts(case))
+    return score_actions(comparisons) | {"tolerance_s": tolerance_s, "notes": notes}
+
+
+def _footpass_cases(truth: Path, found: Path, notes: list[str]) -> Iterator[_Case]:
+    true, guessed = read_footpass(truth), read_footpass(found)
+    check_names(found, list(true), list(guessed), notes)
+    for name, actions in true.items():
+        yield _Case(_labels(name, actions), guessed.get(name, tables.ACTIONS.to_frame()))
+
+
+def _table_cases(truth: Path, found: Path, notes: list[str]) -> Iterator[_Case]:
+    for name, (labels, result) in pair_paths(truth, found, ["actions"], notes).items():
+        checked, candidates = table_in(labels, "checked"), table_in(result, "candidates")
+        yield _Case(
+            _labels(name, _actions(labels), read_checked(checked) if checked else None),
+            _actions(result),
+            read_actions(candidates) if candidates else None,
+        )
+
+
+def _actions(path: Path | None) -> pl.DataFrame:
+    return read_actions(table_in(path, "actions") or path) if path else tables.ACTIONS.to_frame()
+
+
+def _labels(name: str, actions: pl.DataFrame, checked: pl.DataFrame | None = None) -> LabelledMatch:
+    return LabelledMatch(name, Match(name, (), (), ()), actions=actions, checked=checked)
+
+
+def _doubts(case: _Case) -> Iterator[str]:
+    """What would make a figure mean less than it seems to."""
+    true, found = case.truth.actions, case.actions
+    if true is None or true.is_empty() or found.is_empty():
+        return
+    for column in ("period", "team", "player"):
+        ours, theirs = (sorted(set(table[column].drop_nulls())) for table in (true, found))
+        if not set(ours) & set(theirs):
+            yield (
+                f"{case.truth.name}: the two sides share no {column}, so nothing can be right. "
+                f"The truth has {ours[:3]} and the result {theirs[:3]}."
+            )
+    if any(table.filter(action="drive")["end"].has_nulls() for table in (true, found)):
+        yield "For IoU, a drive with no end is taken to last until that player's next action."

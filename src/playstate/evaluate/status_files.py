@@ -1,0 +1,149 @@
+"""`evaluate status`, from files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from playstate import tables
+from playstate.arrays import Floats, runs
+from playstate.errors import Refusal
+from playstate.evaluate.frames import frame_length
+from playstate.evaluate.scope import Comparison, limited_to
+from playstate.evaluate.sources import Span, pair_paths, table_in, within_spans
+from playstate.evaluate.status import compare_status
+from playstate.labelled import LabelledMatch, spans
+from playstate.match import Match
+from playstate.read.folder import read_labelled
+from playstate.read.labels import read_checked, read_status, read_stoppages
+from playstate.read.table import MissingColumns
+
+_FRAME_S = 0.04
+_LONGEST_PERIOD_S = 6 * 3600
+_STATUS = {"period": pl.Int64, "time": pl.Float64, "in_play": pl.Boolean, "probability": pl.Float64}
+
+
+@dataclass(frozen=True, eq=False)
+class _Account:
+    """What one side says of a match."""
+
+    stoppages: pl.DataFrame
+    status: pl.DataFrame | None
+
+
+def compare_status_files(
+    truth: Path, found: Path, kept: Sequence[Span] = ()
+) -> tuple[list[Comparison], list[str]]:
+    """Comparisons for `score_status`, and notes. A path is a table, a match folder or many."""
+    notes: list[str] = []
+    paths = pair_paths(truth, found, ["stoppages", "status"], notes)
+    comparisons = [_compare(name, *pair, kept, notes) for name, pair in paths.items()]
+    if all(comparison.tables["frames"].is_empty() for comparison in comparisons):
+        raise _nothing_to_score(truth)
+    return comparisons, notes
+
+
+def _compare(
+    name: str, labels: Path, result: Path | None, kept: Sequence[Span], notes: list[str]
+) -> Comparison:
+    true, found = _account(labels), _account(result)
+    truth = within_spans(_truth(name, labels, true.stoppages, result), kept)
+    times = {period.number: period.time for period in truth.match.periods}
+    if true.status is not None:
+        times = _times(true.status)
+        known = _spans_where(true.status, pl.col("in_play").is_not_null())
+        truth = limited_to(truth, {p: list(map(tuple, spans(known, p))) for p in times})
+    elif not table_in(labels, "tracking"):
+        # The labels do not say when play began and ended, so the result's frames stand in.
+        times = times if found.status is None else _times(found.status)
+        if not times and truth.checked is None:
+            notes.append(f"{name}: no frames are given, so a period ends with its last stoppage.")
+        times = _covering(labels, times, truth, found.stoppages)
+    if not times:
+        raise _nothing_to_score(labels)
+    for side, stoppages in (("true", truth.stoppages), ("found", found.stoppages)):
+        if stoppages is not None and (outside := _count_outside(times, stoppages)):
+            notes.append(f"{name}: {side} stoppages outside the truth's frames: {outside}.")
+    return compare_status(truth, found.stoppages, found.status, times=times)
+
+
+def _account(path: Path | None) -> _Account:
+    if path is None:
+        return _Account(tables.STOPPAGES.to_frame(), pl.DataFrame(schema=_STATUS))
+    if path.suffix.lower() == ".json":
+        raise Refusal(path, "a JSON file holds no status", "Give a match folder or stoppages.csv")
+    status_file = table_in(path, "status")
+    stoppages_file = table_in(path, "stoppages") if path.is_dir() else path
+    try:
+        stoppages = read_stoppages(stoppages_file) if stoppages_file else None
+    except MissingColumns as refusal:
+        if "in_play" not in refusal.found:
+            raise
+        stoppages, status_file = None, stoppages_file
+    status = read_status(status_file) if status_file else None
+    if stoppages is None:
+        assert status is not None
+        stoppages = _spans_where(status, pl.col("in_play").not_())
+    return _Account(stoppages, status)
+
+
+def _truth(name: str, labels: Path, stoppages: pl.DataFrame, result: Path | None) -> LabelledMatch:
+    """With its own tracking, or else the result's, or else none."""
+    if table_in(labels, "tracking"):
+        truth = replace(read_labelled(labels), name=name)
+        return replace(truth, stoppages=stoppages) if truth.stoppages is None else truth
+    tracking, checked = table_in(result, "tracking"), table_in(labels, "checked")
+    match = read_labelled(tracking.parent).match if tracking else Match(name, (), (), ())
+    return LabelledMatch(name, match, stoppages, checked=read_checked(checked) if checked else None)
+
+
+def _times(status: pl.DataFrame) -> dict[int, Floats]:
+    periods = status.group_by("period").agg(pl.col("time").unique().sort()).sort("period")
+    return {period: np.array(times) for period, times in periods.rows()}
+
+
+def _spans_where(status: pl.DataFrame, condition: pl.Expr) -> pl.DataFrame:
+    rows = []
+    for (period,), frames in status.sort("period", "time").group_by("period", maintain_order=True):
+        time = frames["time"].to_numpy()
+        edges = np.append(time, time[-1] + frame_length(time))
+        mask = frames.select(condition.fill_null(False)).to_series().to_numpy()
+        rows += [{"period": period, "start": a, "end": b} for a, b in edges[runs(mask)]]
+    return pl.DataFrame(rows, schema=tables.STOPPAGES)
+
+
+def _covering(
+    source: Path, times: dict[int, Floats], truth: LabelledMatch, found: pl.DataFrame
+) -> dict[int, Floats]:
+    """The frames, widened to every true stoppage, so that a short result hides none of them."""
+    assert truth.stoppages is not None
+    covered = {}
+    for period in sorted({*times, *truth.stoppages["period"], *found["period"]}):
+        edges = spans(truth.stoppages, period).ravel()
+        if period in times:
+            step = frame_length(times[period])
+            edges = np.r_[edges, times[period][0], times[period][-1] + step]
+        else:
+            step = _FRAME_S
+            others = [spans(table, period) for table in (found, truth.checked) if table is not None]
+            edges = np.r_[edges, 0, np.concatenate(others).ravel()]
+        first, end = edges[np.isfinite(edges)].min(), edges[np.isfinite(edges)].max()
+        if end - first > _LONGEST_PERIOD_S:
+            cause = f"period {period} would last {end - first:,.0f} s"
+            raise Refusal(source, cause, "Give all times in seconds since the period began")
+        covered[period] = first + step * np.arange(max(1, round((end - first) / step)))
+    return covered
+
+
+def _count_outside(times: dict[int, Floats], stoppages: pl.DataFrame) -> int:
+    return sum(
+        period not in times or start > times[period][-1] or end <= times[period][0]
+        for period, start, end in stoppages.select("period", "start", "end").rows()
+    )
+
+
+def _nothing_to_score(truth: Path) -> Refusal:
+    cause = "there is no labelled time to score"
+    return Refusal(truth, cause, "Check the labels, checked.csv and any --span")
