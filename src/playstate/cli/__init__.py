@@ -1,5 +1,7 @@
 """The `playstate` command. Each subcommand is a module here, with its heavy imports inside."""
 
+import io
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -37,6 +39,10 @@ def build_app() -> typer.Typer:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Runs the command and exits: with status 2 and one message if the input is refused."""
+    # As an exception, a polite kill lets unfinished output be cleared away.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build_app()(arguments, prog_name="playstate")
     except Refusal as refusal:

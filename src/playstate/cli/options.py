@@ -26,9 +26,7 @@ Units = Annotated[
 ]
 Roster = Annotated[
     Path | None,
-    Option(
-        "--roster", metavar="FILE", help="A table: team, player and any of name, role, on, off."
-    ),
+    Option("--roster", metavar="FILE", help="Team, player and any of name, role, on, off."),
 ]
 Encoding = Annotated[str, Option("--encoding", metavar="NAME", help="The text files' encoding.")]
 NoBall = Annotated[bool, Option("--no-ball", help="Ignore the ball track.")]

@@ -1,0 +1,154 @@
+"""The whole flow, from tracking to tables."""
+
+import io
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+import polars as pl
+
+from playstate.actions import find_actions
+from playstate.errors import Refusal
+from playstate.game import Pitch
+from playstate.match import Match
+from playstate.models.file import Model, load_model
+from playstate.motion import find_motion
+from playstate.read import read_match
+from playstate.results.players import players_table
+from playstate.results.summary import summarise
+from playstate.results.timeline import status_table
+from playstate.status import find_status, stoppage_table
+from playstate.write.folder import TRACKING, holds_source, write_folder
+from playstate.write.tracking import tracking_parquet, tracking_table
+
+TASKS = ("status", "actions")
+ModelChoice = str | Path | Model
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Analysis:
+    """The tables of a match folder. With `only="status"`, the last three are None."""
+
+    match: Match
+    source: Path | None
+    summary: dict[str, Any]
+    status: pl.DataFrame
+    stoppages: pl.DataFrame
+    actions: pl.DataFrame | None = None
+    candidates: pl.DataFrame | None = None
+    players: pl.DataFrame | None = None
+
+    @cached_property
+    def tracking(self) -> pl.DataFrame:
+        """The input as the tracking table, in metres from the centre spot."""
+        return tracking_table(self.match)
+
+    def write(self, folder: str | PathLike[str]) -> None:
+        """Writes the match folder, whole or not at all.
+
+        An earlier result there is replaced. Any other file is left alone, and refused if it is in
+        the way.
+        """
+        folder = Path(folder).expanduser()
+        files = {}
+        if self.players is not None and not holds_source(folder, self.source):
+            files[TRACKING] = tracking_parquet(self.match)
+        self.status.write_parquet(status := io.BytesIO())
+        files["status.parquet"] = status.getvalue()
+        for name in ("stoppages", "actions", "candidates", "players"):
+            if (table := getattr(self, name)) is not None:
+                files[f"{name}.csv"] = table.write_csv().encode()
+        write_folder(folder, files, self.summary, self.source)
+
+    def __repr__(self) -> str:
+        names = ("status", "stoppages", "actions", "candidates", "players")
+        tables = {name: getattr(self, name) for name in names}
+        sizes = [f"{name}: {len(rows)} rows" for name, rows in tables.items() if rows is not None]
+        return f"<Analysis of {self.match.source}; {', '.join(sizes)}>"
+
+
+def analyze(
+    source: Any,
+    *,
+    meta: str | Path | Sequence[str | Path] = (),
+    pitch: str | Pitch | None = None,
+    units: str | None = None,
+    roster: Any = None,
+    encoding: str = "utf-8",
+    use_ball: bool = True,
+    only: Literal["status"] | None = None,
+    model: ModelChoice | Iterable[ModelChoice] = (),
+    progress: Callable[[str], None] = lambda step: None,
+) -> Analysis:
+    """Finds the stoppages, the actions and each player's running in a match's tracking.
+
+    Args:
+        source: A path, a pandas or Polars tracking table, or a kloppy `TrackingDataset`.
+        meta: A provider's other file or files.
+        pitch: The size in metres, such as "105x68".
+        units: Those of a table's positions, such as "0-100", where they are ambiguous.
+        roster: A table of `team, player` and any of `name, role, on, off`.
+        encoding: That of the text files.
+        use_ball: False gives exactly what the same tracking without a ball gives.
+        only: "status" stops after the stoppages.
+        model: One or several, each a shipped name or a path, to replace the default for its task.
+        progress: Called with the name of each step as it begins.
+
+    Raises:
+        Refusal: The input cannot be used. The message has the file, the cause and the remedy.
+    """
+    if only not in (None, "status"):
+        raise Refusal(f"only={only!r}", "there is no such part", 'Give "status" or None')
+    models = _choose_models(model, TASKS[:1] if only else TASKS)
+
+    progress("Reading the tracking")
+    match = read_match(
+        source,
+        meta=meta,
+        pitch=pitch,
+        units=units,
+        roster=roster,
+        encoding=encoding,
+        use_ball=use_ball,
+    )
+    progress("Smoothing the tracks")
+    motions = find_motion(match)
+
+    progress("Finding stoppages")
+    statuses = find_status(match, motions, models["status"])
+    status = status_table(match, statuses)
+    stoppages = stoppage_table(match, statuses)
+    summary = summarise(match, motions, statuses, status, list(models.values()))
+    path = Path(source).expanduser().absolute() if isinstance(source, str | PathLike) else None
+    if only:
+        return Analysis(match, path, summary, status, stoppages)
+
+    progress("Finding actions")
+    found = find_actions(match, motions, statuses, models["actions"])
+
+    progress("Adding up the running")
+    players = players_table(match, motions, statuses, found.actions)
+    return Analysis(
+        match, path, summary, status, stoppages, found.actions, found.candidates, players
+    )
+
+
+def _choose_models(
+    choices: ModelChoice | Iterable[ModelChoice], tasks: Iterable[str]
+) -> dict[str, Model]:
+    """A model for each task: the one chosen whose card names that task, or else the shipped one."""
+    chosen: dict[str, Model] = {}
+    for choice in [choices] if isinstance(choices, ModelChoice) else choices:
+        model = choice if isinstance(choice, Model) else load_model(choice)
+        name, task = model.name if model is choice else choice, model.card.task
+        if task not in TASKS:
+            cause = f"this model is for {task}, which is no part of an analysis"
+            raise Refusal(name, cause, f"Give a model for {' or '.join(TASKS)}")
+        if task in chosen:
+            cause = f"this is a second model for {task}, after {chosen[task].name}"
+            raise Refusal(name, cause, "Give one model for each task")
+        chosen[task] = model
+    return {task: chosen.get(task) or load_model(task) for task in tasks}

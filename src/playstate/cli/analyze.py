@@ -1,0 +1,68 @@
+"""`playstate analyze`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from playstate.cli.options import (
+    Encoding,
+    Meta,
+    Models,
+    NoBall,
+    Output,
+    PitchSize,
+    Roster,
+    Tracking,
+    Units,
+)
+from playstate.cli.terminal import progress
+
+
+class Only(StrEnum):
+    status = "status"
+
+
+def analyze(
+    tracking: Tracking,
+    output: Output,
+    meta: Meta = None,
+    pitch: PitchSize = None,
+    units: Units = None,
+    roster: Roster = None,
+    encoding: Encoding = "utf-8",
+    no_ball: NoBall = False,
+    only: Annotated[
+        Only | None, Option(help="Write just status.parquet, stoppages.csv and summary.json.")
+    ] = None,
+    model: Models = None,
+) -> None:
+    """Find a match's stoppages, actions and running."""
+    run_analysis(
+        tracking,
+        output,
+        tracking.name,
+        meta=meta or (),
+        pitch=pitch,
+        units=units,
+        roster=roster,
+        encoding=encoding,
+        use_ball=not no_ball,
+        only=only and only.value,
+        model=model or (),
+    )
+
+
+def run_analysis(source: Path, folder: Path, title: str, **options: Any) -> None:
+    from playstate import analysis
+    from playstate.cli.digest import digest
+    from playstate.write.folder import check_folder
+
+    folder = folder.expanduser()
+    check_folder(folder, source)
+    with progress() as report:
+        result = analysis.analyze(source, progress=report, **options)
+        report("Writing the match folder")
+        result.write(folder)
+    print(digest(result, title, folder))

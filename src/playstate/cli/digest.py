@@ -1,0 +1,106 @@
+"""The short account of a match that ends a run."""
+
+import shutil
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from playstate.analysis import Analysis
+
+_FURTHEST = 3
+
+
+def digest(analysis: Analysis, title: str, folder: Path) -> str:
+    summary = analysis.summary
+    ball = "with the ball track" if summary["ball_used"] else "from the players alone"
+    facts = [("Stoppages", _tally(analysis.stoppages["restart"].fill_null("unclear")))]
+    if provider := summary["provider_status"]:
+        facts.append(("Provider", _disagreement(provider)))
+    if analysis.actions is not None:
+        facts.append(("Actions", _tally(analysis.actions["action"])))
+    if analysis.players is not None:
+        facts += _running(analysis.players)
+    facts += [("Note", note) for note in summary["data_quality"]["notes"]]
+    lines = [
+        _printable(f"{title} ({' v '.join(summary['teams'])}), {ball}"),
+        "",
+        *_times(summary),
+        "",
+        *(paragraph(label, text) for label, text in facts),
+        "",
+        _printable(f"Written to {folder}"),
+    ]
+    return "\n".join(lines)
+
+
+def paragraph(label: str, text: str) -> str:
+    return textwrap.fill(
+        _printable(text),
+        width=min(max(shutil.get_terminal_size((100, 24)).columns, 60), 100),
+        initial_indent=f"{label:<11}",
+        subsequent_indent=" " * 11,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _times(summary: dict[str, Any]) -> Iterator[str]:
+    layout = "{:<8}{:>9}{:>15}{:>9}{:>9}"
+    yield layout.format("Period", "Length", "In play", "Stopped", "Unknown")
+    total = [{"period": "All", **summary["total"]}] if len(summary["periods"]) > 1 else []
+    for row in summary["periods"] + total:
+        in_play = _clock(row["effective_s"])
+        # A share of the known time, since unknown time is not stopped time.
+        if row["effective_s"]:
+            in_play += f" ({row['effective_s'] / (row['effective_s'] + row['stopped_s']):.0%})"
+        stopped, unknown = _clock(row["stopped_s"]), _clock(row["unknown_s"])
+        yield layout.format(row["period"], _clock(row["duration_s"]), in_play, stopped, unknown)
+
+
+def _disagreement(provider: dict[str, Any]) -> str:
+    text = (
+        f"Its own status differs for {_clock(provider['disagreed_s'])} "
+        f"of {_clock(provider['compared_s'])}"
+    )
+    if not provider["spans"]:
+        return text
+    longest = max(provider["spans"], key=lambda span: span["end"] - span["start"])
+    return (
+        f"{text}, longest from {_clock(longest['start'])} to {_clock(longest['end'])} "
+        f"in period {longest['period']}; summary.json has the list"
+    )
+
+
+def _running(players: pl.DataFrame) -> Iterator[tuple[str, str]]:
+    without_totals = players["distance_m"].null_count()
+    text = str(len(players))
+    if without_totals:
+        text += f", of whom {without_totals} are seen too little for totals"
+    yield "Players", text
+    measured = players.drop_nulls("effective_distance_m")
+    furthest = measured.sort("effective_distance_m", descending=True, maintain_order=True)
+    for rank, row in enumerate(furthest.head(_FURTHEST).iter_rows(named=True)):
+        who = f"{row['team']} {row['player']} {row['name'] or ''}".strip()
+        metres = f"{row['effective_distance_m']:,.0f} m in play, {row['distance_m']:,.0f} m in all"
+        yield "" if rank else "Furthest", f"{who}: {metres}"
+
+
+def _tally(kinds: pl.Series) -> str:
+    counts = kinds.alias("kind").value_counts().sort("count", "kind", descending=[True, False])
+    parts = [f"{kind.replace('_', ' ')} {count}" for kind, count in counts.rows()]
+    return f"{len(kinds)} ({', '.join(parts)})" if parts else "0"
+
+
+def _clock(seconds: float | None) -> str:
+    return "-" if seconds is None else "{}:{:02}".format(*divmod(round(seconds), 60))
+
+
+def _printable(text: str) -> str:
+    """Shows the control characters in a user's text, so that none steers the terminal."""
+    return "".join(
+        repr(letter)[1:-1] if letter < " " or "\x7f" <= letter < "\xa0" else letter
+        for letter in text
+    )
