@@ -11,7 +11,10 @@ from playstate.game import Pitch
 from playstate.match import Match
 from playstate.read.assemble import assemble
 from playstate.read.pitch import parse_pitch
+from playstate.read.providers import read_provider
+from playstate.read.providers.kinds import recognise
 from playstate.read.samples import Recording
+from playstate.read.table import source_name
 from playstate.read.tracking_table import read_tracking_table
 
 __all__ = ["read_match"]
@@ -37,7 +40,7 @@ def read_match(
     """
     size = parse_pitch(pitch)
     others = [meta] if isinstance(meta, str | os.PathLike) else meta or ()
-    recording = _read_recording(source, [Path(path) for path in others], size, encoding)
+    recording = _read_recording(source, [Path(path) for path in others], encoding)
     match = assemble(
         recording, pitch=size, units=units, roster=roster, encoding=encoding, use_ball=use_ball
     )
@@ -46,7 +49,15 @@ def read_match(
     return match
 
 
-def _read_recording(source: Any, meta: list[Path], pitch: Pitch | None, encoding: str) -> Recording:
+def _read_recording(source: Any, meta: list[Path], encoding: str) -> Recording:
+    if isinstance(source, str | os.PathLike) and (kind := recognise(Path(source))):
+        return read_provider(Path(source), kind, meta)
+    if any(kind.__module__.startswith("kloppy") for kind in type(source).__mro__):
+        from playstate.read.dataset import read_dataset
+
+        recording = read_dataset(source, source_name(source))
+    else:
+        recording = read_tracking_table(source, encoding)
     if meta:
-        raise Refusal(meta[0], "a tracking table needs no second file", "Leave out --meta")
-    return read_tracking_table(source, encoding)
+        raise Refusal(meta[0], "only a provider's file takes a second one", "Leave out --meta")
+    return recording

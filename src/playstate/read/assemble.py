@@ -12,12 +12,13 @@ from playstate.errors import Refusal
 from playstate.game import Pitch
 from playstate.match import Match, Period, Player
 from playstate.read import clock, frames, quality, strays, unnamed
+from playstate.read.find_units import find_units
 from playstate.read.limits import MOST_PERIODS, MOST_PLAYERS, MOST_POSITIONS
 from playstate.read.names import natural
 from playstate.read.pitch import estimate_pitch
 from playstate.read.roster import Roster, read_roster
 from playstate.read.samples import BALL, BallStatus, Recording, Samples
-from playstate.read.units import NAME_THEM, Units, find_units, named_units
+from playstate.read.units import NAME_THEM, Units, named_units
 
 
 def assemble(
@@ -33,8 +34,9 @@ def assemble(
     source, dropped = recording.source, Counter(recording.dropped)
     people, ball = _people_and_ball(recording, dropped)
     pitch = pitch or recording.pitch
-    named = recording.units or units
-    scale = named_units(source, named) if named else find_units(source, people, pitch)
+    scale = recording.units or (
+        named_units(source, units) if units else find_units(source, people, pitch)
+    )
     tracked = _tracked(recording, people)
     sheet = None if roster is None else read_roster(roster, tracked, encoding)
 
@@ -62,7 +64,7 @@ def assemble(
 
     live_frames_only = recording.live_frames_only
     if live_frames_only is None:
-        live_frames_only = quality.is_live_frames_only(periods, players)
+        live_frames_only = quality.is_live_frames_only(periods, players, recording.status)
     found = quality.describe(periods, players, dropped, live_frames_only, notes)
     if use_ball:
         periods = [_with_ball(p, ball, starts[p.number], scale, pitch) for p in periods]

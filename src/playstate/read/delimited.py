@@ -11,6 +11,7 @@ import polars as pl
 from playstate.errors import Refusal
 from playstate.read.files import not_text, read_utf8
 
+SPARE = "beyond_the_header"
 _SEPARATORS = ",;\t| "
 _TITLE_LINES = 50
 _HEAD_BYTES = 1 << 16
@@ -18,27 +19,26 @@ _HEAD_BYTES = 1 << 16
 
 @dataclass(frozen=True)
 class Delimited:
-    path: Path
-    data: bytes  # from the header row on
+    rows: memoryview  # what follows the header row
     separator: str
     header: list[str]
     header_line: int
 
     def parse(self, columns: list[int], numbers: Collection[int] = ()) -> pl.LazyFrame:
         """The columns at these places, named by place. All but `numbers` are text."""
-        places = range(len(self.header))
-        schema = {str(at): pl.Float64 if at in numbers else pl.String for at in places}
+        # A spare column, which must stay empty, shows rows that have too many cells.
+        names = [*map(str, range(len(self.header))), SPARE]
+        kinds = {name: pl.Float64 if at in numbers else pl.String for at, name in enumerate(names)}
         return pl.scan_csv(
-            self.data,
+            b"%b\n%b" % (self.separator.join(names).encode(), self.rows),
             separator=self.separator,
-            has_header=False,
-            skip_rows=1,
-            schema=schema,
+            schema=kinds,
+            truncate_ragged_lines=True,
             decimal_comma=bool(numbers) and self._has_decimal_commas(),
-        ).select(str(at) for at in columns)
+        ).select(*map(str, columns), SPARE)
 
     def _has_decimal_commas(self) -> bool:
-        return self.separator != "," and bool(re.search(rb"\d,\d", self.data[:_HEAD_BYTES]))
+        return self.separator != "," and bool(re.search(rb"\d,\d", self.rows[:_HEAD_BYTES]))
 
 
 def open_delimited(path: Path, encoding: str, is_known: Callable[[str], bool]) -> Delimited:
@@ -64,10 +64,9 @@ def open_delimited(path: Path, encoding: str, is_known: Callable[[str], bool]) -
         return known, separator != " " and len(cells) > 1, -number
 
     number, separator, header = max(guesses, key=fit)
-    if number:
-        data = data[sum(len(line) + 1 for line in lines[:number]) :]
-    _refuse_if_cut_off(path, data, separator)
-    return Delimited(path, data, separator, header, number + 1)
+    rows = memoryview(data)[sum(len(line) + 1 for line in lines[: number + 1]) :]
+    _refuse_if_cut_off(path, lines[number] + b"\n" + rows[-4096:], separator)
+    return Delimited(rows, separator, header, number + 1)
 
 
 def _cells(line: bytes, separator: str) -> list[str]:
@@ -77,7 +76,7 @@ def _cells(line: bytes, separator: str) -> list[str]:
 
 def _refuse_if_cut_off(path: Path, data: bytes, separator: str) -> None:
     """A last row with no line end, and fewer cells than any row just above it, was cut."""
-    *above, last = data[-4096:].split(b"\n")[-6:]
+    *above, last = data.split(b"\n")[-6:]
     full = [len(_cells(line, separator)) for line in above if line.strip()]
     cells = _cells(last, separator)
     if full and cells and len(cells) < min(full) and re.match(r'\s*"?[-\d]', cells[0]):

@@ -57,7 +57,7 @@ def read_labelled(path: PathLike, **options: Any) -> LabelledMatch:
 
     checked, status = labels("checked", read_checked), labels("status", read_status)
     if status is not None and status["in_play"].has_nulls():
-        checked = _where_known(status, checked)
+        checked = where_known(status, checked)
     return LabelledMatch(
         path.resolve().name,
         match,
@@ -125,7 +125,7 @@ def _named_as_in(match: Match, file: Path, table: pl.DataFrame) -> pl.DataFrame:
     return joined.with_columns(team="_team", player="_player").select(table.columns)
 
 
-def _spans_of(time: Floats, mask: Bools) -> list[tuple[float, float]]:
+def spans_of(time: Floats, mask: Bools) -> list[tuple[float, float]]:
     """Each run of True, up to the next frame. A gap in time ends a run."""
     step_s = np.diff(time, append=np.inf)
     usual_s = float(np.median(step_s[:-1])) if len(time) > 1 else 0.0
@@ -134,10 +134,10 @@ def _spans_of(time: Floats, mask: Bools) -> list[tuple[float, float]]:
     return [(start, end) for start, end in edges[runs(np.insert(mask, gaps + 1, False))].tolist()]
 
 
-def _where_known(status: pl.DataFrame, checked: pl.DataFrame | None) -> pl.DataFrame:
+def where_known(status: pl.DataFrame, checked: pl.DataFrame | None) -> pl.DataFrame:
     rows = []
     for (period,), frames in status.group_by("period", maintain_order=True):
-        known = _spans_of(frames["time"].to_numpy(), frames["in_play"].is_not_null().to_numpy())
+        known = spans_of(frames["time"].to_numpy(), frames["in_play"].is_not_null().to_numpy())
         for labels in LABELS:
             allowed = [(-np.inf, np.inf)]
             if checked is not None:
@@ -155,7 +155,7 @@ def _from_provider(path: Path, match: Match) -> LabelledMatch:
     stoppages, checked = [], []
     for period in match.periods:
         if (in_play := period.provider_in_play) is not None:
-            dead, known = (_spans_of(period.time, mask) for mask in (in_play == 0, in_play >= 0))
+            dead, known = (spans_of(period.time, mask) for mask in (in_play == 0, in_play >= 0))
             stoppages += [{"period": period.number, "start": s, "end": e} for s, e in dead]
             checked += [("stoppages", period.number, *span) for span in known]
     if not checked:

@@ -24,13 +24,16 @@ def read_stoppages(source: Any, *, encoding: str = "utf-8") -> pl.DataFrame:
     return _in_order(_with_words(source, table, "restart", RESTARTS), "start")
 
 
-def read_actions(source: Any, *, encoding: str = "utf-8") -> pl.DataFrame:
-    """Every column of tables.ACTIONS, in order of time."""
+def read_actions(source: Any, *, encoding: str = "utf-8", as_written: bool = False) -> pl.DataFrame:
+    """Every column of tables.ACTIONS, in order of time.
+
+    `as_written` keeps the rows' order and repeats, which count when a detector is scored.
+    """
     required = ("period", "time", "team", "player", "action")
     table = _read(source, required, ACTION_COLUMNS, encoding, may_be_empty=("team", "player"))
     table = _with_words(source, table, "action", ACTIONS)
     # A drive that ends at once comes before the action that ends it.
-    return _in_order(table, "time", pl.col("action") != "drive")
+    return table if as_written else _in_order(table, "time", pl.col("action") != "drive")
 
 
 def read_checked(source: Any, *, encoding: str = "utf-8") -> pl.DataFrame:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from playstate.match import Period, Player
+from playstate.read.samples import BallStatus
 
 _DROPPED = {
     "stray_timestamps": "positions had no period or time, or a time far from all others",
@@ -26,10 +27,14 @@ def count_seen(period: Period, players: tuple[Player, ...]) -> dict[str, int]:
     return {name: int(np.median(seen[:, team == name].sum(axis=1))) for name in teams}
 
 
-def is_live_frames_only(periods: list[Period], players: tuple[Player, ...]) -> bool:
+def is_live_frames_only(
+    periods: list[Period], players: tuple[Player, ...], status: BallStatus | None
+) -> bool:
     """Whole teams are tracked, yet the frames stop as often and as long as play does."""
     steps = np.concatenate([np.diff(period.time) for period in periods])
     gaps, span_s = steps[steps > _GAP_S], steps.sum()
+    if status is not None and np.isfinite(status.in_play).any():
+        return len(gaps) > 0 and not (status.in_play == 0).any()
     if len(gaps) < max(3, span_s / 240) or gaps.sum() < 0.12 * span_s:
         return False
     # Broadcast tracking has such gaps too, at replays, but it sees only part of each team.

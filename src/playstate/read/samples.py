@@ -8,6 +8,7 @@ import numpy as np
 from playstate.arrays import Bools, Floats, Ints
 from playstate.game import Pitch
 from playstate.match import Player
+from playstate.read.units import Units
 
 BALL = Player("ball", "ball")
 UNNAMED_MARK = "?"
@@ -60,7 +61,7 @@ class Recording:
     tracks: tuple[Player, ...]
     samples: Samples
     pitch: Pitch | None = None
-    units: str | None = None  # None where the format does not say
+    units: Units | None = None  # None where the format does not say
     status: BallStatus | None = None
     in_sheet_order: bool = False  # whether the order of the tracks means something
     own_file: bool = False  # playstate wrote it, so its clock and its columns are settled

@@ -12,7 +12,7 @@ from polars.exceptions import PanicException, PolarsError
 
 from playstate.errors import Refusal
 from playstate.read.cells import clean_text, to_numbers
-from playstate.read.delimited import open_delimited
+from playstate.read.delimited import SPARE, open_delimited
 from playstate.read.files import read_bytes, read_head
 from playstate.read.limits import MOST_ROWS
 
@@ -141,7 +141,16 @@ def _read_text(
     except PolarsError:
         # Some cell is not a plain number: read all as text, to mend it or to name it.
         table = collect(text.parse(list(chosen)).rename(names))
-    return table, text.header_line + 1
+    overfull = (
+        table[SPARE].cast(pl.String).str.strip_chars() != "" if table[SPARE].count() else None
+    )
+    if overfull is not None and overfull.any():
+        raise Refusal(
+            path,
+            f"line {overfull.arg_true()[0] + text.header_line + 1} has more cells than the header",
+            "Put quotes round cells that hold the separator, such as numbers with a decimal comma",
+        )
+    return table.drop(SPARE), text.header_line + 1
 
 
 def _choose_columns(
@@ -163,11 +172,14 @@ def _choose_columns(
         raise refusal
     if twice := [name for name in wanted if names.count(name) > 1]:
         raise Refusal(source, f"two columns are called {twice[0]!r}", "Remove or rename one")
-    return {
-        at: name if name in wanted else header[at]
-        for at, name in enumerate(names)
-        if name in wanted or (keep_others and name and names.index(name) == at)
-    }
+    chosen: dict[int, str] = {}
+    for at, name in enumerate(names):
+        if name in wanted:
+            chosen[at] = name
+        elif keep_others:
+            is_free = name and header[at] not in chosen.values()
+            chosen[at] = header[at] if is_free else f"{header[at] or 'column'}_{at + 1}"
+    return chosen
 
 
 def _as_category(table: pl.LazyFrame, column: str) -> pl.Expr:
@@ -200,10 +212,4 @@ def _typed(
 
 def _unreadable(source: str, error: BaseException) -> Refusal:
     reason = str(error).strip().partition("\n")[0][:120]
-    if "more fields" in reason:
-        return Refusal(
-            source,
-            "some row has more cells than the header",
-            "Put quotes round cells that hold the separator, such as numbers with a decimal comma",
-        )
     return Refusal(source, f"the table is cut off or damaged ({reason})", "Copy or export it again")

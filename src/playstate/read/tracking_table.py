@@ -25,6 +25,7 @@ from playstate.read.table import (
     read_table,
     source_name,
 )
+from playstate.read.units import UNITS
 
 COLUMNS = ("period", "time", "team", "player", "x", "y")
 
@@ -119,7 +120,7 @@ def _with_own_metadata(recording: Recording, path: Path) -> Recording:
         tracks=tracks,
         samples=replace(recording.samples, track=number[recording.samples.track]),
         pitch=pitch,
-        units="metres",
+        units=UNITS["metres"],
         in_sheet_order=True,
         own_file=True,
         live_frames_only=live_frames_only,

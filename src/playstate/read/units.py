@@ -1,4 +1,4 @@
-"""Which units and origin the positions are in, and their conversion to centred metres."""
+"""The units and origins that positions come in, and their conversion to centred metres."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,6 @@ import numpy as np
 from playstate.arrays import Floats
 from playstate.errors import Refusal
 from playstate.game import Pitch
-from playstate.read.samples import Samples
 
 
 @dataclass(frozen=True)
@@ -16,6 +15,7 @@ class Units:
     from_corner: bool
     per_metre: float = 1.0
     whole_pitch: float | None = None  # the value at the far lines, where units are shares
+    y_down: bool = False
 
     def metres_per_unit(self, pitch: Pitch) -> tuple[float, float]:
         if self.whole_pitch:
@@ -24,10 +24,12 @@ class Units:
 
     def convert(self, positions: Floats, pitch: Pitch) -> None:
         """In place. The last axis is x, y and perhaps z."""
-        if self.name == "metres":
+        if self.name == "metres" and not self.y_down:
             return
         origin = np.array([pitch.length, pitch.width]) / 2 * self.from_corner
         metres = positions[..., :2] * np.array(self.metres_per_unit(pitch)) - origin
+        if self.y_down:
+            metres[..., 1] *= -1
         # Rounding gives the very numbers of a file in metres, rather than ones a hair off.
         positions[..., :2] = metres.round(4)
         # Heights stay in metres in many files whose x and y do not.
@@ -47,9 +49,6 @@ UNITS = {
     )
 }
 NAME_THEM = f"Name the units with --units: {', '.join(UNITS)}"
-_SHARES = (0.002, 0.1, 0.5, 0.9, 0.998)
-# About five minutes of one team at 3 Hz: by then somebody has been near each touchline.
-_ENOUGH_S = 280
 
 
 def named_units(source: str, name: str) -> Units:
@@ -58,57 +57,3 @@ def named_units(source: str, name: str) -> Units:
     if spelt not in UNITS:
         raise Refusal(source, f"{name!r} is not a kind of units", NAME_THEM)
     return UNITS[spelt]
-
-
-def find_units(source: str, players: Samples, pitch: Pitch | None) -> Units:
-    """From the players alone, so that the answer is the same without the ball."""
-    x, y = _quantiles(players.x), _quantiles(players.y)
-    spread = max(x[3] - x[1], y[3] - y[1])
-    if spread < 2.2:
-        if spread > 0.05 and min(x[1], y[1]) >= 0 and max(x[3], y[3]) <= 1.05 and x[2] > 0.02:
-            return UNITS["0-1"]
-        if spread > 0 and len(np.unique(players.track)) >= 6:
-            raise Refusal(
-                source,
-                f"all players stay within {spread:.2g} units of each other, as in latitude and"
-                " longitude or a -1 to 1 scale",
-                "Convert the positions to metres from the centre spot",
-            )
-    name = "centimetres" if min(np.abs(x[1:4]).max(), np.abs(y[1:4]).max()) > 150 else "metres"
-    x, y = x / UNITS[name].per_metre, y / UNITS[name].per_metre
-    size = pitch or Pitch()
-    fits_centre = x[3] < size.length / 2 + 5 and y[3] < size.width / 2 + 2
-    if min(x[1], y[1]) < -0.5 or min(x[0], y[0]) < -10 or fits_centre:
-        return UNITS[name]
-    if name == "centimetres":
-        return UNITS["centimetres-from-corner"]
-    return _from_corner(source, players, x, y, size)
-
-
-def _from_corner(source: str, players: Samples, x: Floats, y: Floats, pitch: Pitch) -> Units:
-    if y[4] > pitch.width + 8:
-        if x[4] > 110 or y[4] > 112:
-            raise Refusal(
-                source,
-                f"positions reach {x[4]:.0f} by {y[4]:.0f}, which fits neither 0-100 nor metres on"
-                f" a {pitch.length:g} × {pitch.width:g} pitch",
-                "If they are metres, give the size with --pitch; otherwise convert them to metres",
-            )
-        return UNITS["0-100"]
-    # On a 0-100 scale, a team that has played for minutes has been far beyond y = 68.
-    spans_the_width = y[0] < 0.2 * pitch.width and y[4] > 0.8 * pitch.width
-    seconds = len(np.unique(players.time.astype(np.int32)))
-    whole_team = len(np.unique(players.track)) >= 7
-    if x[4] > 101 or (spans_the_width and whole_team and seconds > _ENOUGH_S):
-        return UNITS["metres-from-corner"]
-    raise Refusal(
-        source,
-        f"positions (x up to {x[4]:.0f}, y up to {y[4]:.0f}) fit both metres from a corner and a"
-        " 0-100 scale",
-        "Say which with --units metres-from-corner or --units 0-100",
-    )
-
-
-def _quantiles(values: Floats) -> Floats:
-    places = [round(share * (len(values) - 1)) for share in _SHARES]
-    return np.sort(values)[places].astype(float)

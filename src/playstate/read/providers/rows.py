@@ -1,0 +1,158 @@
+"""What the providers' readers share: from their rows and match sheets to a Recording."""
+
+import io
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from playstate.errors import Refusal
+from playstate.game import Pitch
+from playstate.match import Player
+from playstate.read.files import read_utf8
+from playstate.read.names import natural, role_name
+from playstate.read.pitch import is_plausible
+from playstate.read.providers.errors import reading_as
+from playstate.read.samples import BALL, BallStatus, Recording, Samples
+from playstate.read.units import UNITS, Units
+
+TEAMS = ("home", "away")
+NUMBERS = pl.List(pl.Float64)
+
+
+@dataclass(frozen=True)
+class Member:
+    """A line of the provider's match sheet."""
+
+    team: str
+    key: object  # what the frames call this player
+    shirt: object = None
+    provider_id: object = None
+    name: str | None = None
+    role: str | None = None
+
+
+def name_players(sheet: Iterable[Member]) -> dict[tuple[str, str], Player]:
+    """By team and key. A player's id is the shirt number, where the team has only one such."""
+    members = {(member.team, str(member.key)): member for member in sheet}
+    shirts = Counter((member.team, str(member.shirt)) for member in members.values())
+    players = {}
+    for (team, key), member in members.items():
+        provider_id = None if member.provider_id is None else str(member.provider_id)
+        unique = member.shirt is not None and shirts[team, str(member.shirt)] == 1
+        id = str(member.shirt) if unique else provider_id or key
+        players[team, key] = Player(team, id, member.name, role_name(member.role), provider_id)
+    return players
+
+
+def record(
+    path: Path,
+    sheet: Iterable[Member],
+    people: pl.DataFrame,
+    ball: pl.DataFrame,
+    pitch: Pitch | None,
+    units: Units = UNITS["metres"],
+) -> Recording:
+    """`people` has `period, time, team, key, x, y`, and `ball` has `period, time, x, y, z`.
+
+    A null key is a player with no identity. Optional columns of `people`: `track` links such a
+    player's rows, and `guessed` marks extrapolated positions. Optional of `ball`: `in_play`.
+    """
+    dropped: Counter[str] = Counter()
+    people = people.drop_nulls(["period", "time", "team", "x", "y"])
+    if "guessed" in people:
+        dropped["extrapolated_positions"] = int(people["guessed"].sum())
+        people = people.filter(~pl.col("guessed").fill_null(False))
+    piece = pl.when(pl.col("key").is_null()).then("track") if "track" in people else pl.lit(0)
+    people = people.with_columns(piece=piece)
+    seen = people.select("team", "key", "piece").unique().sort(pl.all())
+
+    known = name_players(sheet)
+    found = [
+        Player(team, "" if piece in (None, 0) else f"track {piece}", identified=False)
+        if key is None
+        else known.get((team, str(key)), Player(team, str(key)))
+        for team, key, piece in seen.rows()
+    ]
+    others = sorted(found, key=lambda player: natural(player.id))
+    number = {track: at for at, track in enumerate(dict.fromkeys([BALL, *known.values(), *others]))}
+    seen = seen.with_columns(number=pl.Series([number[track] for track in found], dtype=pl.Int32))
+    people = people.join(seen, on=["team", "key", "piece"], nulls_equal=True, maintain_order="left")
+
+    ball = ball.drop_nulls(["period", "time"])
+    status = None
+    if "in_play" in ball and ball["in_play"].count():
+        in_play = ball["in_play"].cast(pl.Float32).to_numpy()
+        status = BallStatus(ball["period"].to_numpy(), ball["time"].to_numpy(), in_play)
+
+    def both(name: str, kind: type[pl.DataType], otherwise: float | None = None) -> Any:
+        parts = [
+            table[name] if name in table else pl.repeat(otherwise, table.height, eager=True)
+            for table in (people, ball)
+        ]
+        return np.concatenate([part.cast(kind).to_numpy() for part in parts])
+
+    samples = Samples(
+        both("period", pl.Int32),
+        both("time", pl.Float64),
+        both("number", pl.Int32, number[BALL]),
+        *(both(axis, pl.Float32) for axis in "xyz"),
+    )
+    return Recording(
+        str(path),
+        tuple(number),
+        samples,
+        pitch,
+        units,
+        status,
+        in_sheet_order=True,
+        dropped=dropped,
+    )
+
+
+def pitch_of(length: Any, width: Any) -> Pitch | None:
+    if length and width and is_plausible(float(length), float(width)):
+        return Pitch(float(length), float(width))
+    return None
+
+
+def refuse_another_match(path: Path, meta: Path, cause: str) -> Refusal:
+    return Refusal(path, f"{meta.name} is of another match: {cause}", "Name its own with --meta")
+
+
+def load_json(path: Path) -> Any:
+    with reading_as(path, "JSON"):
+        return json.loads(read_utf8(path))
+
+
+def json_frames(path: Path, schema: Mapping[str, Any]) -> pl.DataFrame:
+    """The wanted fields of an array of objects, or of one object a line."""
+    data = read_utf8(path)
+    if data[:100].lstrip().startswith(b"["):
+        return pl.read_json(io.BytesIO(data), schema=schema)
+    return pl.read_ndjson(data, schema=schema)
+
+
+def list_of(**fields: Any) -> pl.List:
+    return pl.List(pl.Struct(fields))
+
+
+def both_teams(frames: pl.DataFrame, columns: str) -> pl.DataFrame:
+    """A row for each element of the two lists that `columns` names, such as "{}Players"."""
+    return pl.concat(
+        unpack(frames, columns.format(team)).with_columns(team=pl.lit(team)) for team in TEAMS
+    )
+
+
+def unpack(frames: pl.DataFrame, column: str) -> pl.DataFrame:
+    """`period, time` and the fields of each element of a list of objects."""
+    return frames.select("period", "time", column).explode(column).unnest(column)
+
+
+def axes(position: pl.Expr, names: str = "xy") -> dict[str, pl.Expr]:
+    return {name: position.list.get(at, null_on_oob=True) for at, name in enumerate(names)}

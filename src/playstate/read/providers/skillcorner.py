@@ -1,0 +1,86 @@
+"""SkillCorner's broadcast tracking, old and new layout: metres from the centre, no ball status."""
+
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from playstate.read.cells import to_numbers
+from playstate.read.clock import NOMINAL_START_S
+from playstate.read.providers import kinds
+from playstate.read.providers.companions import Companions
+from playstate.read.providers.errors import reading_as
+from playstate.read.providers.rows import (
+    TEAMS,
+    Member,
+    json_frames,
+    list_of,
+    load_json,
+    pitch_of,
+    record,
+    refuse_another_match,
+    unpack,
+)
+from playstate.read.samples import Recording
+
+_XY = {"x": pl.Float64, "y": pl.Float64}
+_FRAME = {
+    "period": pl.Int64,
+    "time": pl.String,
+    "timestamp": pl.String,
+    "data": list_of(
+        **_XY, z=pl.Float64, trackable_object=pl.Int64, track_id=pl.Int64, group_name=pl.String
+    ),
+    "player_data": list_of(**_XY, player_id=pl.Int64, is_detected=pl.Boolean),
+    "ball_data": pl.Struct({**_XY, "z": pl.Float64, "is_detected": pl.Boolean}),
+}
+
+
+def read(path: Path, companions: Companions) -> Recording:
+    meta = companions.one(kinds.SKILLCORNER_META)
+    frames = json_frames(path, _FRAME).drop_nulls("period")
+    clock = to_numbers(str(path), frames.select(time=pl.coalesce("time", "timestamp"))["time"])
+    start = pl.col("period").replace_strict(NOMINAL_START_S, default=0)
+    frames = frames.with_columns(time=clock - start)
+    is_old = frames["data"].count() > 0
+    with reading_as(meta, kinds.SKILLCORNER_META.what):
+        match = load_json(meta)
+        sheet = _sheet(match, "trackable_object" if is_old else "id")
+        ball_key = match["ball"]["trackable_object"]
+    teams = {member.key: member.team for member in sheet}
+    people, ball = _old(frames, ball_key) if is_old else _new(frames)
+    people = people.with_columns(
+        team=pl.col("key").replace_strict(teams, default=None, return_dtype=pl.String)
+    )
+    if people["team"].count() < people["key"].count() / 2:
+        raise refuse_another_match(path, meta, "it lists few of the tracked players")
+    if is_old:
+        group = pl.col("group_name").str.extract("^(home|away)")
+        people = people.with_columns(
+            key=pl.when(pl.col("team").is_not_null()).then("key"), team=pl.coalesce("team", group)
+        )
+    pitch = pitch_of(match.get("pitch_length"), match.get("pitch_width"))
+    return record(path, sheet, people, ball, pitch)
+
+
+def _sheet(match: Any, key: str) -> list[Member]:
+    teams = {match[f"{team}_team"]["id"]: team for team in TEAMS}
+    sheet = []
+    for player in sorted(match["players"], key=lambda player: player["number"] or 0):
+        name = " ".join(filter(None, (player.get("first_name"), player.get("last_name"))))
+        role = ((player.get("player_role") or {}).get("name") or "").lower()
+        team = teams[player["team_id"]]
+        sheet.append(Member(team, player[key], player["number"], player["id"], name or None, role))
+    return sheet
+
+
+def _old(frames: pl.DataFrame, ball_key: int) -> tuple[pl.DataFrame, pl.DataFrame]:
+    rows = unpack(frames, "data").rename({"trackable_object": "key", "track_id": "track"})
+    is_ball = pl.col("key").eq_missing(ball_key) | pl.col("group_name").eq_missing("balls")
+    return rows.filter(~is_ball).drop("z"), rows.filter(is_ball)
+
+
+def _new(frames: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    guessed = pl.col("is_detected").eq_missing(False)
+    people = unpack(frames, "player_data").with_columns(key="player_id", guessed=guessed)
+    return people, frames.select("period", "time", "ball_data").unnest("ball_data").filter(~guessed)

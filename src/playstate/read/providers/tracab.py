@@ -1,0 +1,69 @@
+"""Tracab's .dat and JSON files: centimetres from the centre, with the ball's true status."""
+
+import io
+from pathlib import Path
+
+import polars as pl
+from kloppy import tracab
+
+from playstate.read.files import read_utf8
+from playstate.read.providers import kinds
+from playstate.read.providers.companions import Companions
+from playstate.read.providers.rows import list_of, record, refuse_another_match
+from playstate.read.providers.sections import field, read_sections
+from playstate.read.providers.sheets import frame_clock, load_metadata, members, stated_pitch
+from playstate.read.samples import Recording
+from playstate.read.units import UNITS
+
+_TEAM = pl.Enum(["away", "home"])  # Tracab's 0 and 1; other numbers are officials and spare tracks
+_PLAYER = {"side": pl.Int8, "track": pl.Int32, "shirt": pl.Int16}
+_PLAYER |= dict.fromkeys(("x", "y", "speed"), pl.Float32)
+
+
+def read(path: Path, companions: Companions) -> Recording:
+    meta = companions.one(kinds.TRACAB_META, kinds.PERIODS_XML)
+    metadata = load_metadata(tracab.load, meta, b"\n")
+    people, ball = _dat(path) if kinds.recognise(path) == kinds.TRACAB_DAT else _json(path)
+    ball = ball.with_columns(
+        **frame_clock(metadata),
+        z=pl.col("z") / 100,
+        in_play=pl.col("status").replace_strict({"Alive": True, "Dead": False}, default=None),
+    )
+    if not ball["period"].count():
+        raise refuse_another_match(path, meta, "no frame lies in its periods")
+    people = people.filter(pl.col("side").is_between(0, 1)).select(
+        "x",
+        "y",
+        "track",
+        **frame_clock(metadata),
+        team=pl.lit(pl.Series(_TEAM.categories, dtype=_TEAM)).gather(pl.col("side")),
+        key=pl.when(pl.col("shirt") >= 0).then("shirt"),
+    )
+    sheet = members(metadata, "jersey_no")
+    return record(path, sheet, people, ball, stated_pitch(metadata), UNITS["centimetres"])
+
+
+def _dat(path: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
+    lines, people, line = read_sections(path, _PLAYER)
+    ball = lines.select(
+        frame=field("head", 0).cast(pl.Int64),
+        **{axis: field("ball", at).cast(pl.Float64) for at, axis in enumerate("xyz")},
+        status=field("ball", 5),
+    )
+    return people.with_columns(frame=ball["frame"].gather(line)), ball
+
+
+def _json(path: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
+    place = {"X": pl.Float64, "Y": pl.Float64}
+    frame = list_of(
+        FrameCount=pl.Int64,
+        PlayerPositions=list_of(Team=pl.Int64, JerseyNumber=pl.Int64, **place),
+        BallPosition=list_of(**place, Z=pl.Float64, BallStatus=pl.String),
+    )
+    frames = pl.read_json(io.BytesIO(read_utf8(path)), schema={"FrameData": frame})
+    frames = frames.explode("FrameData").unnest("FrameData")
+    people = frames.drop("BallPosition").explode("PlayerPositions").unnest("PlayerPositions")
+    ball = frames.select("FrameCount", pl.col("BallPosition").list.first().struct.unnest())
+    people.columns = ["frame", "side", "shirt", "x", "y"]
+    ball.columns = ["frame", "x", "y", "z", "status"]
+    return people.with_columns(track=pl.lit(None, pl.Int32)), ball
