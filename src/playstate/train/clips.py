@@ -10,6 +10,7 @@ from playstate.actions.ochin import CLASSES, RATE_HZ
 from playstate.actions.tubes import BACKGROUND
 from playstate.arrays import Ints
 from playstate.errors import Refusal
+from playstate.evaluate.tubes import as_tubes
 from playstate.game import TOUCH_HALF_SPAN_S
 from playstate.labelled import LabelledMatch
 from playstate.motion import Motion, find_motion
@@ -17,6 +18,7 @@ from playstate.motion import Motion, find_motion
 CLIP_FRAMES = 50
 IGNORED = -100  # the label of a player who is unseen, or of a frame that nobody checked
 
+_COLUMNS = ("time", "end", "team", "player", "action")
 _TOUCH_HALF_SPAN_FRAMES = int(TOUCH_HALF_SPAN_S * RATE_HZ)
 
 
@@ -60,13 +62,9 @@ def _action_spans(labelled: LabelledMatch, motion: Motion) -> Ints:
     if labelled.actions is None:
         return np.empty((0, 5), int)
     columns = {(player.team, player.id): at for at, player in enumerate(labelled.match.players)}
-    actions = labelled.actions.filter(pl.col("period") == motion.period).sort("time")
-    # Labels need not say when a drive ends: it lasts until the next action.
-    end = pl.coalesce("end", pl.col("time").shift(-1), "time")
+    actions = as_tubes(labelled.actions.filter(pl.col("period") == motion.period))
     spans = []
-    for time, until, team, player, action in actions.select(
-        "time", end.alias("until"), "team", "player", "action"
-    ).iter_rows():
+    for time, until, team, player, action in actions.select(_COLUMNS).iter_rows():
         if (team, player) in columns and motion.time[0] <= time <= motion.time[-1]:
             touch, last = np.rint((np.array([time, until]) - motion.time[0]) * RATE_HZ)
             first = touch

@@ -1,0 +1,219 @@
+"""Prints the actions tables of docs/accuracy.md: the paper's graph network and ours.
+
+    python benchmarks/action_accuracy.py [--test] [--methods NAME ...]
+
+Every model is cross-validated on the real Bundesliga minutes in two halves. The held-out answers
+are joined and scored once. With --test, models trained on all the minutes (for ours, the shipped
+model) are also scored on Metrica's, which nothing is trained or tuned on.
+
+Trained models are kept in --cache, so a stopped run resumes. Empty it when training code changes.
+"""
+
+import argparse
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+import status_accuracy
+from folds import (
+    ROOT,
+    Block,
+    all_but,
+    blocks,
+    cached,
+    cell,
+    fold_name,
+    minutes,
+    option_parser,
+    parse_options,
+    print_header,
+    print_row,
+    without_ball,
+)
+
+from playstate import tables
+from playstate.actions import find_actions
+from playstate.actions.ochin import ochin_actions
+from playstate.evaluate.actions import compare_actions, score_actions
+from playstate.game import ACTIONS
+from playstate.labelled import LabelledMatch
+from playstate.match import Match
+from playstate.models.file import Model, load_model
+from playstate.motion import find_motion
+from playstate.read import read_match
+from playstate.read.events import read_events
+from playstate.read.folder import read_labelled
+from playstate.read.table import read_table
+from playstate.status import find_status
+from playstate.sync import place_events
+
+FOLDS = 2
+SYNC_TOLERANCE_S = 0.2
+ROWS = {
+    "ochin-tubes": "Ochin: graph network, tubes",
+    "ochin-game": "Ochin: graph network, our decoder",
+    "default": "playstate",
+    "ball": "playstate, with the ball",
+}
+COLUMNS = {
+    "Kick F1": ("tolerance", "kicks", "f1"),
+    "Micro F1": ("tolerance", "micro", "f1"),
+    "mAP at 0.2": ("average_precision", "0.2", "map"),
+    "mAP at 0.5": ("average_precision", "0.5", "map"),
+    "Recall with candidates": ("suggestions", "same_class", "recall"),
+    "Suggestions per true action": ("suggestions", "same_class", "per_true_action"),
+}
+METHOD_NOTE = """\
+An action is right if its team, player and class are, within 1 s; for kick F1 any kind of kick may
+stand for another. Brackets hold 95% intervals, from resampling minutes of play. No model sees the
+ball but the one that says so. The Bundesliga labels are rule-derived from the ball track, which
+favours that one. The graph network trains on the Bundesliga minutes only; ours also learns from
+the broadcast match and the simulated games. The tubes use no status. The other rows use the status
+that playstate finds; in cross-validation, with {status}."""
+
+Answer = tuple[pl.DataFrame, pl.DataFrame]  # actions and candidates
+
+
+class Trainer:
+    """Trains each model once. A block of None holds nothing out."""
+
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.options = options
+        self.real = read_labelled(options.folders / "bundesliga")
+
+    def actions_model(self, method: str, block: Block | None = None) -> Model:
+        real = self.real if block is None else all_but(block, self.real)
+        fold = "all" if block is None else fold_name(block)
+        if method.startswith("ochin-"):
+            model = self._graph_network(real, fold)
+            settings = model.card.settings | {"decoder": method.removeprefix("ochin-")}
+            return replace(model, card=replace(model.card, settings=settings))
+        return load_model("actions") if block is None else self._ours(real, fold)
+
+    def status_model(self, method: str, block: Block | None = None) -> Model | None:
+        if method == "ochin-tubes":
+            return None
+        if block is None or self.options.shipped_status:
+            return load_model("status")
+        theirs = {"cache": self.options.status_cache, "steps": self.options.status_steps}
+        trainer = status_accuracy.Trainer(argparse.Namespace(**vars(self.options) | theirs))
+        return trainer.without(block, "default")
+
+    def _graph_network(self, real: LabelledMatch, fold: str) -> Model:
+        from playstate.train.ochin import STEPS, train_ochin
+
+        steps = self.options.ochin_steps or STEPS
+        train = partial(train_ochin, [real], steps=steps, seed=0)
+        folders = [self.options.folders / "bundesliga"]
+        return cached(self.options.cache, f"ochin-{steps}-steps-{fold}", folders, train)
+
+    def _ours(self, real: LabelledMatch, fold: str) -> Model:
+        folders = [self.options.folders / name for name in ("bundesliga", "broadcast")]
+
+        def train() -> Model:
+            from playstate.train.actions import train_actions
+
+            simulated = sorted((self.options.data / "rendered" / "train").iterdir())
+            others = [read_labelled(folder) for folder in (folders[1], *simulated)]
+            steps = {"steps": self.options.steps} if self.options.steps else {}
+            return train_actions([real, *others], seed=0, **steps)
+
+        name = f"default-{self.options.steps or 'usual'}-steps-{fold}"
+        return cached(self.options.cache, name, folders, train)
+
+
+def answer(match: Match, method: str, model: Model, status_model: Model | None) -> Answer:
+    match = match if method == "ball" else without_ball(match)
+    if status_model is None:
+        return ochin_actions(match, model), tables.ACTIONS.to_frame()
+    motions = find_motion(match)
+    found = find_actions(match, motions, find_status(match, motions, status_model), model)
+    return found.actions, found.candidates
+
+
+def held_out_answer(trainer: Trainer, method: str) -> Answer:
+    """The status table's blocks are shorter, so each lies inside one of ours."""
+    match = trainer.real.match
+    pieces = []
+    for block in blocks(match, status_accuracy.FOLDS):
+        (fold,) = (fold for fold in blocks(match, FOLDS) if fold[0] < sum(block) / 2 < fold[1])
+        models = trainer.actions_model(method, fold), trainer.status_model(method, block)
+        is_inside = pl.col("time").is_between(*block, "left")
+        pieces.append([table.filter(is_inside) for table in answer(match, method, *models)])
+    actions, candidates = (pl.concat(each) for each in zip(*pieces, strict=True))
+    return actions, candidates
+
+
+def finished_answer(trainer: Trainer, match: Match, method: str) -> Answer:
+    return answer(match, method, trainer.actions_model(method), trainer.status_model(method))
+
+
+def print_tables(
+    title: str, truth: LabelledMatch, methods: list[str], find: Callable[[str], Answer]
+) -> None:
+    scores = {
+        ROWS[method]: score_actions([compare_actions(truth, *find(method))])["pooled"]
+        for method in methods
+    }
+    print(f"{title}: {minutes(truth.match):.0f} real minutes, {truth.actions.height} actions.\n")
+    print_header(COLUMNS)
+    for row, figures in scores.items():
+        print_row([row, *(cell(figures, *path) for path in COLUMNS.values())])
+
+    print("\nF1 per class, with the number of true actions:\n")
+    print_header(f"{name} ({(truth.actions['action'] == name).sum()})" for name in ACTIONS)
+    for row, figures in scores.items():
+        f1 = [figures["tolerance"]["classes"][name]["f1"] for name in ACTIONS]
+        print_row([row, *("-" if value is None else f"{value:.2f}" for value in f1)])
+    print()
+
+
+def print_sync_table(trainer: Trainer, methods: list[str]) -> None:
+    folder = trainer.options.data / "bundesliga"
+    match = read_match(folder / "excerpt_25hz.parquet")
+    columns = ("period", "time", "team", "player", "action", "provider_time")
+    kicks = read_table(folder / "excerpt_kicks.csv", columns).drop_nulls("provider_time")
+    events = read_events(kicks.drop("time").rename({"provider_time": "time"}))
+
+    def print_errors(row: str, time: pl.Series, placed: str) -> None:
+        error = (time - kicks["time"]).abs().round(3)
+        within = [str((error <= limit).sum()) for limit in (SYNC_TOLERANCE_S, 1)]
+        print_row([row, placed, *within, f"{error.median():.2f} s"])
+
+    print(
+        f"`sync` of the {kicks.height} real kicks in `excerpt_kicks.csv` that have a provider's"
+        " time, against ELASTIC's annotators. These minutes are training data.\n"
+    )
+    print_header(["Placed", f"Within {SYNC_TOLERANCE_S} s", "Within 1 s", "Median error"])
+    print_errors("The provider's times", kicks["provider_time"], "-")
+    for method in methods:
+        found = pl.concat(finished_answer(trainer, match, method))
+        synced = place_events(events, match, found).events
+        print_errors(ROWS[method], synced["time"], str(synced["synced"].sum()))
+    print()
+
+
+def main() -> None:
+    parser = option_parser(__doc__.splitlines()[0], ROWS, "action_accuracy")
+    parser.add_argument("--ochin-steps", type=int, help="training steps for each graph network")
+    parser.add_argument("--status-steps", type=int, help="as --steps of status_accuracy.py")
+    parser.add_argument("--status-cache", type=Path, default=ROOT / "build" / "status_accuracy")
+    parser.add_argument("--shipped-status", action="store_true", help="train no status models")
+    options = parse_options(parser)
+    trainer = Trainer(options)
+    title = f"Cross-validation on `bundesliga` in {FOLDS} blocks"
+    print_tables(title, trainer.real, options.methods, partial(held_out_answer, trainer))
+    if options.test:
+        truth = read_labelled(options.data / "metrica")
+        find = partial(finished_answer, trainer, truth.match)
+        print_tables("Test on `metrica`", truth, options.methods, find)
+    print_sync_table(trainer, options.methods)
+    shipped = "the shipped model, which was trained on these minutes"
+    held_out = "models that were not trained on the scored block"
+    print(METHOD_NOTE.format(status=shipped if options.shipped_status else held_out))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,64 @@
+"""Events to be synchronised: a table, a provider's file or a kloppy EventDataset."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from playstate.errors import Refusal
+from playstate.read.event_providers import event_table, find_provider, load_events
+from playstate.read.table import column_name, read_table, source_name
+
+MOST_EVENTS = 20_000
+
+_ACTION_COLUMNS = ("action", "type_name", "event_type", "type", "event", "kind")
+_WHO = ("team", "player", "player_id", "player_name")
+
+
+@dataclass(frozen=True, eq=False)
+class Events:
+    source: str
+    table: pl.DataFrame  # as it was given, with every column
+    # Row for row: `period`, the provider's `time`, `team`, `player`, `player_id`, `player_name`,
+    # and `action` if the table says what its events are.
+    facts: pl.DataFrame
+
+
+def read_events(source: Any, meta: Sequence[Path] = (), encoding: str = "utf-8") -> Events:
+    """A provider's second file is looked for among `meta`."""
+    name = source_name(source)
+    if isinstance(source, str | os.PathLike) and (provider := find_provider(Path(source))):
+        source = load_events(provider, Path(source), meta, encoding)
+    if hasattr(source, "to_records") and hasattr(source, "events"):
+        source = event_table(source)
+    table = read_table(
+        source,
+        required=("period", "time", "team", "player"),
+        optional=("action", "provider_time"),
+        encoding=encoding,
+        keep_others=True,
+    )
+    if table.is_empty():
+        raise Refusal(name, "it holds no events", "Export it again")
+    if table.height > MOST_EVENTS:
+        raise Refusal(name, f"it holds over {MOST_EVENTS:,} events", "Give one match at a time")
+
+    # What was synchronised before starts again from the provider's times.
+    time = pl.coalesce(
+        pl.when(pl.col(column).is_finite()).then(column)
+        for column in ("provider_time", "time")
+        if column in table.columns
+    )
+    named = {column_name(written): table[written] for written in table.columns}
+    texts = {column: named.get(column, pl.lit(None)) for column in _WHO}
+    if actions := [named[column] for column in _ACTION_COLUMNS if column in named]:
+        texts["action"] = actions[0]
+    facts = table.select(
+        "period",
+        time.alias("time"),
+        *(text.cast(pl.String).alias(column) for column, text in texts.items()),
+    )
+    return Events(name, table, facts)
