@@ -131,6 +131,12 @@ def test_actions_with_candidates_and_checked_spans(evaluate, tmp_path):
     assert counts(strict["tolerance"]["kicks"]) == (0, 1, 2)
 
 
+def test_a_repeated_guess_is_a_false_positive(evaluate, tmp_path):
+    truth = folder(tmp_path / "truth", actions=actions(act(10)))
+    found = folder(tmp_path / "found", actions=actions(act(10), act(10)))
+    assert counts(evaluate("actions", truth, found)["pooled"]["tolerance"]["micro"]) == (1, 1, 0)
+
+
 def test_teams_with_other_names_are_pointed_out(evaluate, tmp_path):
     truth = folder(tmp_path / "truth", actions=actions(act(10)))
     found = folder(tmp_path / "found", actions=actions(act(10, team="Rovers")))
@@ -158,6 +164,11 @@ def test_a_footpass_half_with_no_guesses_is_missed(evaluate, tmp_path):
 )
 def test_refusals(evaluate, labels, result, task, found, more, cause):
     assert cause in evaluate(task, labels, result / found, *more, refused=True)
+
+
+def test_times_in_milliseconds_are_refused(evaluate, result, tmp_path):
+    truth = folder(tmp_path / "truth", stoppages=stoppages((10_000, 2_400_000)))
+    assert "in seconds" in evaluate("status", truth, result, refused=True)
 
 
 def test_plots(evaluate, labels, result, tmp_path):

@@ -160,3 +160,12 @@ def test_intervals_draw_whole_minutes():
     # One minute of four is all wrong. Three or more draws of it have a chance of 5%, four of 0.4%.
     frames = score(stoppages((60, 120)), stoppages(), match=runners(240, (0.4,)))["frames"]
     assert frames["intervals"]["accuracy"] == approx([0.25, 1])
+
+
+def test_ten_matches_are_drawn_whole():
+    # Every match is right for one minute and wrong for the other, so all draws of them agree.
+    match, true = runners(120, (0.5,)), stoppages((60, 120))
+    comparison = compare_status(truth(match=match, stoppages=true), stoppages())
+    pooled = score_status([replace(comparison, name=str(n)) for n in range(10)])["pooled"]
+    assert pooled["frames"]["intervals"]["accuracy"] == approx([0.5, 0.5])
+    assert pooled["distance"]["model"]["intervals"]["bias"] == approx([1, 1], rel=0.01)

@@ -130,3 +130,9 @@ def test_the_median_search_takes_the_filter_that_mends_a_broken_stoppage():
 def test_too_few_labels_are_refused(spans, cause):
     with pytest.raises(Refusal, match=cause):
         train_lang([circling(spans)], "lang-lr")
+
+
+def test_five_matches_are_split_by_match():
+    model = train_lang([circling(seed=seed) for seed in range(5)], "lang-lr", every_nth_frame=100)
+    assert model.card.settings["split_by"] == "matches"
+    assert model.card.scores["validation"]["seconds"] == 120

@@ -69,13 +69,16 @@ def _table_cases(truth: Path, found: Path, notes: list[str]) -> Iterator[_Case]:
         checked, candidates = table_in(labels, "checked"), table_in(result, "candidates")
         yield _Case(
             _labels(name, _actions(labels), read_checked(checked) if checked else None),
-            _actions(result),
-            read_actions(candidates) if candidates else None,
+            _actions(result, as_written=True),
+            _actions(candidates, as_written=True) if candidates else None,
         )
 
 
-def _actions(path: Path | None) -> pl.DataFrame:
-    return read_actions(table_in(path, "actions") or path) if path else tables.ACTIONS.to_frame()
+def _actions(path: Path | None, as_written: bool = False) -> pl.DataFrame:
+    """A result is read as written: a repeat is a false positive, and ties go by file order."""
+    if path is None:
+        return tables.ACTIONS.to_frame()
+    return read_actions(table_in(path, "actions") or path, as_written=as_written)
 
 
 def _labels(name: str, actions: pl.DataFrame, checked: pl.DataFrame | None = None) -> LabelledMatch:

@@ -8,20 +8,20 @@ import numpy as np
 import polars as pl
 
 from playstate import tables
-from playstate.arrays import Floats, runs
+from playstate.arrays import Floats
 from playstate.errors import Refusal
 from playstate.evaluate.frames import frame_length
-from playstate.evaluate.scope import Comparison, limited_to
+from playstate.evaluate.scope import Comparison
 from playstate.evaluate.sources import Span, pair_paths, table_in, within_spans
 from playstate.evaluate.status import compare_status
 from playstate.labelled import LabelledMatch, spans
 from playstate.match import Match
-from playstate.read.folder import read_labelled
+from playstate.read.folder import read_labelled, spans_of, where_known
 from playstate.read.labels import read_checked, read_status, read_stoppages
 from playstate.read.table import MissingColumns
 
 _FRAME_S = 0.04
-_LONGEST_PERIOD_S = 6 * 3600
+_MOST_FRAMES = 2_000_000
 _STATUS = {"period": pl.Int64, "time": pl.Float64, "in_play": pl.Boolean, "probability": pl.Float64}
 
 
@@ -53,8 +53,9 @@ def _compare(
     times = {period.number: period.time for period in truth.match.periods}
     if true.status is not None:
         times = _times(true.status)
-        known = _spans_where(true.status, pl.col("in_play").is_not_null())
-        truth = limited_to(truth, {p: list(map(tuple, spans(known, p))) for p in times})
+        for period, time in times.items():
+            _frame_count(labels, period, time[-1] - time[0], frame_length(time))
+        truth = replace(truth, checked=where_known(true.status, truth.checked))
     elif not table_in(labels, "tracking"):
         # The labels do not say when play began and ended, so the result's frames stand in.
         times = times if found.status is None else _times(found.status)
@@ -85,7 +86,7 @@ def _account(path: Path | None) -> _Account:
     status = read_status(status_file) if status_file else None
     if stoppages is None:
         assert status is not None
-        stoppages = _spans_where(status, pl.col("in_play").not_())
+        stoppages = _stoppages_of(status)
     return _Account(stoppages, status)
 
 
@@ -104,13 +105,14 @@ def _times(status: pl.DataFrame) -> dict[int, Floats]:
     return {period: np.array(times) for period, times in periods.rows()}
 
 
-def _spans_where(status: pl.DataFrame, condition: pl.Expr) -> pl.DataFrame:
-    rows = []
-    for (period,), frames in status.sort("period", "time").group_by("period", maintain_order=True):
-        time = frames["time"].to_numpy()
-        edges = np.append(time, time[-1] + frame_length(time))
-        mask = frames.select(condition.fill_null(False)).to_series().to_numpy()
-        rows += [{"period": period, "start": a, "end": b} for a, b in edges[runs(mask)]]
+def _stoppages_of(status: pl.DataFrame) -> pl.DataFrame:
+    rows = [
+        {"period": period, "start": start, "end": end}
+        for (period,), frames in status.group_by("period", maintain_order=True)
+        for start, end in spans_of(
+            frames["time"].to_numpy(), frames["in_play"].eq_missing(False).to_numpy()
+        )
+    ]
     return pl.DataFrame(rows, schema=tables.STOPPAGES)
 
 
@@ -130,11 +132,15 @@ def _covering(
             others = [spans(table, period) for table in (found, truth.checked) if table is not None]
             edges = np.r_[edges, 0, np.concatenate(others).ravel()]
         first, end = edges[np.isfinite(edges)].min(), edges[np.isfinite(edges)].max()
-        if end - first > _LONGEST_PERIOD_S:
-            cause = f"period {period} would last {end - first:,.0f} s"
-            raise Refusal(source, cause, "Give all times in seconds since the period began")
-        covered[period] = first + step * np.arange(max(1, round((end - first) / step)))
+        covered[period] = first + step * np.arange(_frame_count(source, period, end - first, step))
     return covered
+
+
+def _frame_count(source: Path, period: int, seconds: float, step: float) -> int:
+    if seconds / step > _MOST_FRAMES:
+        cause = f"period {period} would last {seconds:,.0f} s, in over {_MOST_FRAMES:,} frames"
+        raise Refusal(source, cause, "Give all times in seconds since the period began")
+    return max(1, round(seconds / step))
 
 
 def _count_outside(times: dict[int, Floats], stoppages: pl.DataFrame) -> int:

@@ -20,15 +20,16 @@ from playstate.status.lang.features import swap_teams
 Parameters = dict[str, Any]
 
 # The paper's own ranges are in an appendix that we do not have.
-_ROUNDS = (25, 50, 100)
-_GRIDS: dict[str, Parameters] = {
-    "lang-lr": {"C": [1e-4, 1e-3, 0.01, 0.1, 1.0, 10.0], "class_weight": [None, "balanced"]},
-    "lang-adaboost": {
-        "max_depth": [1, 2],
-        "learning_rate": [0.5, 1.0],
-        "n_estimators": [max(_ROUNDS)],
-    },
+_GRIDS: dict[str, list[Parameters]] = {
+    "lang-lr": [
+        {"C": [1e-5, 1e-4, 1e-3, 0.01, 0.1, 1.0, 10.0], "class_weight": [None, "balanced"]}
+    ],
+    "lang-adaboost": [
+        {"max_depth": [1], "learning_rate": [0.5, 1.0], "n_estimators": [100]},
+        {"max_depth": [2], "learning_rate": [0.5, 1.0], "n_estimators": [50]},
+    ],
 }
+_ROUNDS_STEP = 25
 _TREE: Parameters = {
     "criterion": ["gini", "entropy"],
     "max_depth": [4, 6, 8, 12, 16, 24],
@@ -61,7 +62,7 @@ def fit(method: str, parameters: Parameters, rows: Floats, in_play: Bools, seed:
 def stages(estimator: Any, parameters: Parameters) -> Iterator[tuple[Parameters, Classifier]]:
     """The candidates that one fit settles: a shorter boosting is the start of a longer one."""
     if isinstance(estimator, AdaBoostClassifier):
-        for rounds in _ROUNDS:
+        for rounds in range(_ROUNDS_STEP, estimator.n_estimators + 1, _ROUNDS_STEP):
             yield parameters | {"n_estimators": rounds}, _boosted(estimator, rounds)
     else:
         yield parameters, as_arrays(estimator)
