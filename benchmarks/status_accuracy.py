@@ -1,0 +1,206 @@
+"""Prints the status table of docs/accuracy.md: the four published models and ours.
+
+    python benchmarks/status_accuracy.py [--test] [--methods NAME ...]
+
+Every model is cross-validated on the real Bundesliga minutes in four blocks of time. The held-out
+answers are joined and scored once. With --test, models trained on all the minutes (for ours, the
+shipped model) are also scored on Metrica's, which nothing is trained or tuned on.
+
+Trained models are kept in --cache, so a stopped run resumes. Empty it when training code changes.
+"""
+
+import argparse
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import polars as pl
+from folds import (
+    Block,
+    all_but,
+    blocks,
+    cached,
+    cell,
+    fold_name,
+    minutes,
+    option_parser,
+    parse_options,
+    print_header,
+    print_row,
+    without_ball,
+)
+
+from playstate import tables
+from playstate.evaluate.scope import Comparison
+from playstate.evaluate.status import compare_status, score_status
+from playstate.labelled import LabelledMatch
+from playstate.match import Match
+from playstate.models.file import Model, load_model
+from playstate.motion import find_motion
+from playstate.read.folder import read_labelled
+from playstate.results.timeline import status_table
+from playstate.status import find_status, stoppage_table
+
+FOLDS = 4
+ROWS = {
+    "lang-lr": "Lang: logistic regression",
+    "lang-dt": "Lang: decision tree",
+    "lang-rf": "Lang: random forest",
+    "lang-adaboost": "Lang: AdaBoost",
+    "default": "playstate",
+    "one-team": "playstate, from ten outfield players",
+    "ball": "playstate, with the ball",
+}
+COLUMNS = {
+    "Frame accuracy": ("frames", "accuracy"),
+    "Before filter or decoder": ("frames", "unfiltered", "accuracy"),
+    "Stoppage F1": ("stoppages", "f1"),
+    "Starts within 2 s": ("offsets", "start", "within_2s"),
+    "Ends within 2 s": ("offsets", "end", "within_2s"),
+    "Distance error": ("distance", "model", "mean_absolute"),
+    "Restart type": ("restarts", "type", "accuracy"),
+}
+METHOD_NOTE = """\
+Brackets hold 95% intervals, from resampling minutes of play. No model sees the ball but the one
+that says so. Ten outfield players are each team's in turn, pooled. The published models need all
+22 players, so they train on the Bundesliga minutes only; ours also learns from the broadcast match.
+Their parameters and filter are searched once, on all those minutes, and reused in each fold, which
+favours them a little."""
+
+Answer = tuple[pl.DataFrame, pl.DataFrame]  # stoppages and status
+
+
+class Trainer:
+    """Trains each model once."""
+
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.options = options
+        self.real = read_labelled(options.folders / "bundesliga")
+
+    def for_test(self, method: str) -> Model:
+        if not method.startswith("lang-"):
+            return load_model("status")
+        from playstate.train.lang import train_lang
+
+        return self._cached(method, ["bundesliga"], partial(train_lang, [self.real], method))
+
+    def without(self, block: Block, method: str) -> Model:
+        rest, fold = all_but(block, self.real), fold_name(block)
+        if method.startswith("lang-"):
+            from playstate.train.lang import train_lang
+
+            train = partial(
+                train_lang, [rest], method, settings=self.for_test(method).card.settings
+            )
+            return self._cached(f"{method}-{fold}", ["bundesliga"], train)
+
+        def train_ours() -> Model:
+            from playstate.train.status import train_status
+
+            steps = {"steps": self.options.steps} if self.options.steps else {}
+            broadcast = read_labelled(self.options.folders / "broadcast")
+            return train_status([rest, broadcast], seed=0, **steps)
+
+        name = f"default-{self.options.steps or 'usual'}-steps-{fold}"
+        return self._cached(name, ["bundesliga", "broadcast"], train_ours)
+
+    def _cached(self, name: str, folders: list[str], train: Callable[[], Model]) -> Model:
+        return cached(self.options.cache, name, [self.options.folders / f for f in folders], train)
+
+
+def views(truth: LabelledMatch, method: str) -> Iterator[LabelledMatch]:
+    """The match as this row's model may see it."""
+    match = truth.match if method == "ball" else without_ball(truth.match)
+    if method == "one-team":
+        yield from (replace(truth, match=outfield(match, team)) for team in match.teams)
+    else:
+        yield replace(truth, match=match)
+
+
+def outfield(match: Match, team: str) -> Match:
+    motion = find_motion(match)[0]
+    kept = np.flatnonzero((motion.team == match.teams.index(team)) & ~motion.keeper)
+    return replace(
+        match,
+        teams=(team,),
+        players=tuple(match.players[column] for column in kept),
+        periods=tuple(replace(p, positions=p.positions[:, kept]) for p in match.periods),
+    )
+
+
+def answer(match: Match, model: Model) -> Answer:
+    statuses = find_status(match, find_motion(match), model)
+    return stoppage_table(match, statuses), status_table(match, statuses)
+
+
+def stitch(answers: dict[Block, Answer]) -> Answer:
+    """Each model's answer inside its own block. Stoppages that meet at a cut become one."""
+    rows: list[dict] = []
+    for block, (stoppages, _) in answers.items():
+        inside = stoppages.with_columns(pl.col("start", "end").clip(*block))
+        for row in inside.filter(pl.col("start") < pl.col("end")).to_dicts():
+            if rows and rows[-1]["end"] == row["start"] == block[0]:
+                row["start"] = rows.pop()["start"]
+            rows.append(row)
+    frames = [
+        status.filter(pl.col("time").is_between(*block, "left"))
+        for block, (_, status) in answers.items()
+    ]
+    return pl.DataFrame(rows, schema=tables.STOPPAGES), pl.concat(frames)
+
+
+def cross_validate(trainer: Trainer, method: str) -> list[Comparison]:
+    models = {b: trainer.without(b, method) for b in blocks(trainer.real.match, FOLDS)}
+    return [
+        compare_status(view, *stitch({b: answer(view.match, model) for b, model in models.items()}))
+        for view in views(trainer.real, method)
+    ]
+
+
+def score_on_test(trainer: Trainer, truth: LabelledMatch, method: str) -> list[Comparison]:
+    model = trainer.for_test(method)
+    return [compare_status(view, *answer(view.match, model)) for view in views(truth, method)]
+
+
+def print_table(
+    title: str, truth: LabelledMatch, methods: list[str], compare: Callable[[str], list[Comparison]]
+) -> None:
+    print(
+        f"{title}: {minutes(truth.match):.0f} real minutes, {truth.stoppages.height} stoppages.\n"
+    )
+    print_header(COLUMNS)
+    for method in methods:
+        pooled = score_status(compare(method))["pooled"]
+        cells = {name: cell(pooled, *path) for name, path in COLUMNS.items()}
+        if method.startswith("lang-"):
+            cells["Restart type"] = "Not attempted"
+        print_row([ROWS[method], *cells.values()])
+    print()
+
+
+def print_shifts(trainer: Trainer, methods: list[str]) -> None:
+    """The table of docs/lang.md."""
+    shares = {m: trainer.for_test(m).card.scores["share_by_shift_s"] for m in methods}
+    print("\nEach time shift's share of the published models, in percent:\n")
+    print_header(f"{shift} s" for shift in shares[methods[0]])
+    for method, by_shift in shares.items():
+        print_row([ROWS[method], *(f"{100 * share:.0f}" for share in by_shift.values())])
+
+
+def main() -> None:
+    options = parse_options(option_parser(__doc__.splitlines()[0], ROWS, "status_accuracy"))
+    trainer = Trainer(options)
+    title = f"Cross-validation on `bundesliga` in {FOLDS} blocks"
+    print_table(title, trainer.real, options.methods, partial(cross_validate, trainer))
+    if options.test:
+        truth = read_labelled(options.data / "metrica")
+        compare = partial(score_on_test, trainer, truth)
+        print_table("Test on `metrica`", truth, options.methods, compare)
+    print(METHOD_NOTE)
+    if published := [method for method in options.methods if method.startswith("lang-")]:
+        print_shifts(trainer, published)
+
+
+if __name__ == "__main__":
+    main()
