@@ -40,22 +40,26 @@ def read_match(
     """
     size = parse_pitch(pitch)
     others = [meta] if isinstance(meta, str | os.PathLike) else meta or ()
-    recording = _read_recording(source, [Path(path) for path in others], encoding)
     match = assemble(
-        recording, pitch=size, units=units, roster=roster, encoding=encoding, use_ball=use_ball
+        _read_recording(source, [Path(path) for path in others], size, encoding),
+        pitch=size,
+        units=units,
+        roster=roster,
+        encoding=encoding,
+        use_ball=use_ball,
     )
     if isinstance(source, str | os.PathLike):
         return replace(match, source=Path(source).name)
     return match
 
 
-def _read_recording(source: Any, meta: list[Path], encoding: str) -> Recording:
+def _read_recording(source: Any, meta: list[Path], pitch: Pitch | None, encoding: str) -> Recording:
     if isinstance(source, str | os.PathLike) and (kind := recognise(Path(source))):
         return read_provider(Path(source), kind, meta)
     if any(kind.__module__.startswith("kloppy") for kind in type(source).__mro__):
         from playstate.read.dataset import read_dataset
 
-        recording = read_dataset(source, source_name(source))
+        recording = read_dataset(source, source_name(source), pitch)
     else:
         recording = read_tracking_table(source, encoding)
     if meta:

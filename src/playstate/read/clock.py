@@ -4,13 +4,13 @@ import numpy as np
 
 from playstate.arrays import Bools, Floats, Ints
 from playstate.errors import Refusal
+from playstate.read.blocks import blocks, look_up
 from playstate.read.limits import HIGHEST_RATE_HZ, LONGEST_PERIOD_S, LOWEST_RATE_HZ
 
 NOMINAL_START_S = {2: 2700, 3: 5400, 4: 6300, 5: 7200}
 # No period has this much added time, so a later time is on the match's clock.
 _MOST_ADDED_S = 900
 _STRAY_GAP_S = 60
-_BALL_ALONE_S = 300
 _STRAY_SHARE = 0.02
 _TICKS_PER_S = 1000
 _SECONDS = "Give time in seconds since the period began"
@@ -39,8 +39,18 @@ def in_the_period(source: str, period: int, time: Floats) -> Bools:
             raise _too_long(source, period, last - first)
         first, last = time[kept].min(), time[kept].max()
         time = time.clip(first, last)
+    if first > 2 * LONGEST_PERIOD_S or last < -LONGEST_PERIOD_S:
+        raise Refusal(
+            source, f"period {period} begins at {first:,.0f} s, like a time of day", _SECONDS
+        )
+    busy_seconds = np.zeros(int(last - first) + 1, bool)
+    for block in blocks(len(time)):
+        busy_seconds[(time[block] - first).astype(np.intp)] = True
+    steps = np.diff(np.flatnonzero(busy_seconds))
+    if kept.all() and steps.max(initial=0) <= _STRAY_GAP_S and last - first <= LONGEST_PERIOD_S:
+        return kept
     second = (time - first).astype(np.int32)
-    counts = np.bincount(second if kept.all() else second[kept])
+    counts = np.bincount(second[kept])
     busy = np.flatnonzero(counts)
     for island in np.split(busy, np.flatnonzero(np.diff(busy) > _STRAY_GAP_S) + 1):
         if len(island) <= 3 and counts[island].sum() < _STRAY_SHARE * len(time):
@@ -50,11 +60,6 @@ def in_the_period(source: str, period: int, time: Floats) -> Bools:
     if np.ptp(np.flatnonzero(counts)) > LONGEST_PERIOD_S:
         raise _too_long(source, period, last - first)
     return kept if np.count_nonzero(counts) == len(busy) else kept & (counts > 0)[second]
-
-
-def near_the_period(time: Floats, frames: Floats) -> Bools:
-    """Which of the ball's times are no strays, given the times of the players' frames."""
-    return (time > frames[0] - _BALL_ALONE_S) & (time < frames[-1] + _BALL_ALONE_S)
 
 
 def _too_long(source: str, period: int, span_s: float) -> Refusal:
@@ -70,17 +75,23 @@ def distinct_times(time: Floats) -> tuple[Floats, Ints]:
 
     A table of ticks does it without sorting.
     """
-    scaled = time - np.floor(time.min())
-    scaled *= _TICKS_PER_S
-    tick = np.rint(scaled, out=scaled).astype(np.int32)
-    used = np.zeros(tick.max() + 1, bool)
-    used[tick] = True
+    changes = time[1:] != time[:-1]
+    if np.count_nonzero(changes) < len(changes) // 4:
+        firsts = np.flatnonzero(np.r_[True, changes])
+        times, frame = distinct_times(time[firsts])
+        return times, np.repeat(frame, np.diff(firsts, append=len(time)))
+    origin = np.floor(time.min())
+    tick = np.empty(len(time), np.int32)
+    used = np.zeros(round((time.max() - origin) * _TICKS_PER_S) + 2, bool)
+    for block in blocks(len(time)):
+        tick[block] = np.rint((time[block] - origin) * _TICKS_PER_S)
+        used[tick[block]] = True
     ticks = np.flatnonzero(used)
     place = np.zeros(len(used), np.int32)
     place[ticks] = np.arange(len(ticks))
-    frame = place[tick]
-    times = np.full(len(ticks), np.inf)
-    np.minimum.at(times, frame, time)
+    frame, times = look_up(place, tick), np.full(len(ticks), np.inf)
+    for block in blocks(len(time)):
+        np.minimum.at(times, frame[block], time[block])
     return times, frame
 
 
@@ -95,5 +106,5 @@ def check_rate(source: str, period: int, step_s: float) -> None:
             source,
             f"period {period} has {1 / step_s:.3g} frames a second, and playstate reads"
             f" {LOWEST_RATE_HZ} to {HIGHEST_RATE_HZ}",
-            f"{_SECONDS}, or export at another rate",
+            "Export at a rate in that range, with time in seconds since the period began",
         )

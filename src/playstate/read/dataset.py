@@ -25,7 +25,8 @@ _FIXED_ENDS = (Orientation.STATIC_HOME_AWAY, Orientation.STATIC_AWAY_HOME)
 _BY_POSSESSION = (Orientation.BALL_OWNING_TEAM, Orientation.ACTION_EXECUTING_TEAM)
 
 
-def read_dataset(dataset: Any, source: str) -> Recording:
+def read_dataset(dataset: Any, source: str, given: Pitch | None = None) -> Recording:
+    """`given` is the size to scale to if the dataset has shares of the pitch and states none."""
     if not isinstance(dataset, TrackingDataset):
         raise Refusal(source, "this is not tracking", "Give a kloppy TrackingDataset")
     metadata = dataset.metadata
@@ -38,7 +39,7 @@ def read_dataset(dataset: Any, source: str) -> Recording:
     time = np.array([frame.timestamp.total_seconds() for frame in frames])
 
     x, y, z = columns[:, 2:].T
-    pitch, size = stated_pitch(metadata), metadata.pitch_dimensions
+    pitch, size = stated_pitch(metadata) or given, metadata.pitch_dimensions
     y_down = metadata.coordinate_system.vertical_orientation == VerticalOrientation.TOP_TO_BOTTOM
     if size.x_dim.max is None or size.y_dim.max is None:
         name = "centimetres" if size.unit.value == "cm" else "metres"

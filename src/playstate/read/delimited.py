@@ -13,6 +13,7 @@ from playstate.read.files import not_text, read_utf8
 
 SPARE = "beyond_the_header"
 _SEPARATORS = ",;\t| "
+_UNIT_CELL = re.compile(r"\s*[(\[]?(s|secs?|seconds|m|metres|meters|px|-|#|)[)\]]?\s*")
 _TITLE_LINES = 50
 _HEAD_BYTES = 1 << 16
 
@@ -22,7 +23,7 @@ class Delimited:
     rows: memoryview  # what follows the header row
     separator: str
     header: list[str]
-    header_line: int
+    first_line: int  # the number of the first row's line in the file
 
     def parse(self, columns: list[int], numbers: Collection[int] = ()) -> pl.LazyFrame:
         """The columns at these places, named by place. All but `numbers` are text."""
@@ -30,7 +31,7 @@ class Delimited:
         names = [*map(str, range(len(self.header))), SPARE]
         kinds = {name: pl.Float64 if at in numbers else pl.String for at, name in enumerate(names)}
         return pl.scan_csv(
-            b"%b\n%b" % (self.separator.join(names).encode(), self.rows),
+            b"\n".join((self.separator.join(names).encode(), self.rows)),
             separator=self.separator,
             schema=kinds,
             truncate_ragged_lines=True,
@@ -64,9 +65,11 @@ def open_delimited(path: Path, encoding: str, is_known: Callable[[str], bool]) -
         return known, separator != " " and len(cells) > 1, -number
 
     number, separator, header = max(guesses, key=fit)
-    rows = memoryview(data)[sum(len(line) + 1 for line in lines[: number + 1]) :]
+    below = _cells(lines[number + 1], separator) if number + 1 < len(lines) else []
+    above_rows = number + 1 + (any(below) and all(map(_UNIT_CELL.fullmatch, below)))
+    rows = memoryview(data)[sum(len(line) + 1 for line in lines[:above_rows]) :]
     _refuse_if_cut_off(path, lines[number] + b"\n" + rows[-4096:], separator)
-    return Delimited(rows, separator, header, number + 1)
+    return Delimited(rows, separator, header, above_rows + 1)
 
 
 def _cells(line: bytes, separator: str) -> list[str]:

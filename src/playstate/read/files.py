@@ -84,13 +84,13 @@ def read_bytes(path: Path) -> bytes:
     return b"".join(pieces)
 
 
-def read_utf8(path: Path, encoding: str = "utf-8") -> bytes:
-    """The file's text in UTF-8, without a byte-order mark."""
+def read_utf8(path: Path, encoding: str | None = None) -> bytes:
+    """The file's text in UTF-8, without a byte-order mark. Only tables can name an `encoding`."""
     data = read_bytes(path)
-    if encoding == "utf-8" and data.isascii():
+    if encoding in (None, "utf-8") and data.isascii():
         return data
     try:
-        return data.decode(encoding).removeprefix("\ufeff").encode()
+        return data.decode(encoding or "utf-8").removeprefix("\ufeff").encode()
     except LookupError:
         raise Refusal(
             path, f"{encoding!r} is not an encoding", "Give --encoding a name such as cp1252"
@@ -99,9 +99,11 @@ def read_utf8(path: Path, encoding: str = "utf-8") -> bytes:
         raise not_text(path, encoding) from None
 
 
-def not_text(path: Path, encoding: str) -> Refusal:
+def not_text(path: Path, encoding: str | None) -> Refusal:
+    if encoding is None:
+        return Refusal(path, "the file is not UTF-8 text", "Save it as UTF-8")
     return Refusal(
         path,
-        f"the file is not {encoding.upper()} text",
+        f"the file is not {encoding.upper()} text, or is in an unknown format",
         "If it is text, name its encoding with --encoding, such as cp1252 or utf-16",
     )

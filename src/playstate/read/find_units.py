@@ -15,6 +15,8 @@ _ENOUGH_S = 280
 
 def find_units(source: str, players: Samples, pitch: Pitch | None) -> Units:
     """From the players alone, so that the answer is the same without the ball."""
+    if _plainly_centred_metres(players.x):
+        return UNITS["metres"]
     x, y = _quantiles(players.x), _quantiles(players.y)
     spread = max(x[3] - x[1], y[3] - y[1])
     if spread < 2.2:
@@ -36,6 +38,12 @@ def find_units(source: str, players: Samples, pitch: Pitch | None) -> Units:
     if name == "centimetres":
         return UNITS["centimetres-from-corner"]
     return _from_corner(source, players, x, y, size)
+
+
+def _plainly_centred_metres(x: Floats) -> bool:
+    """The usual case, told without sorting."""
+    below = [np.count_nonzero(x < mark) / len(x) for mark in (-150, -3, 0, 150)]
+    return bool(below[0] < 0.1 < below[1] and below[2] < 0.9 < below[3])
 
 
 def _from_corner(source: str, players: Samples, x: Floats, y: Floats, pitch: Pitch) -> Units:

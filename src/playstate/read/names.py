@@ -6,6 +6,7 @@ from collections.abc import Iterable
 _OFFICIAL = re.compile(
     r"(main |assistant |match |fourth )?(ref|referee|official|linesm[ae]n|umpire)s?( ?\d)?"
 )
+_NO_TEAM = {"", "-", "-1", "?", "unknown", "none", "null", "n/a", "neutral", "other"}
 _KEEPER = {"gk", "g", "goalkeeper", "goal keeper", "keeper", "goalie", "tw", "torwart", "portero"}
 
 
@@ -17,8 +18,9 @@ def team_name(written: str, others: Iterable[str] = ()) -> str:
     return min((name for name in others if name.casefold() == folded), default=written)
 
 
-def is_official(team: str) -> bool:
-    return bool(_OFFICIAL.fullmatch(team.lower().replace("_", " ")))
+def is_no_team(team: str) -> bool:
+    """Officials, and objects that the tracker could not place."""
+    return team.lower() in _NO_TEAM or bool(_OFFICIAL.fullmatch(team.lower().replace("_", " ")))
 
 
 def role_name(written: str | None) -> str | None:

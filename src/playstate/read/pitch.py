@@ -8,6 +8,9 @@ import numpy as np
 from playstate.arrays import Floats, runs
 from playstate.errors import Refusal
 from playstate.game import Pitch
+from playstate.match import Period
+from playstate.read.strays import blank_strays
+from playstate.read.units import Units
 
 _STANDARD = np.array([Pitch().length, Pitch().width])
 # One position in a thousand lies beyond these distances outside the goal lines and touchlines.
@@ -41,6 +44,24 @@ def is_plausible(length: float, width: float) -> bool:
     return 20 <= length <= 130 and 10 <= width <= min(length, 100)
 
 
+def find_pitch(source: str, periods: list[Period], scale: Units) -> tuple[Pitch, list[str]]:
+    """From periods that are still in the file's units. Also returns notes for the user."""
+    if scale.whole_pitch:
+        return Pitch(), [f"Positions are on a {scale.name} scale, taken as 105 × 68 m."]
+    seconds = []
+    for period in periods:
+        first_of_second = np.diff(np.floor(period.time + 1e-4), prepend=-np.inf) > 0
+        metres = period.positions[first_of_second] / np.float32(scale.per_metre)
+        centred = metres - _STANDARD / 2 * scale.from_corner
+        blank_strays(centred)
+        seconds.append(np.where(np.isnan(centred), np.nan, metres))
+    pitch = estimate_pitch(source, seconds, scale.from_corner)
+    if pitch == Pitch():
+        return pitch, []
+    size = f"{pitch.length:g} × {pitch.width:g} m"
+    return pitch, [f"The pitch was estimated as {size}. Give its true size with --pitch."]
+
+
 def estimate_pitch(source: str, seconds: Sequence[Floats], from_corner: bool) -> Pitch:
     """105 × 68, unless the players clearly overrun that pitch or stay short of its lines.
 
@@ -54,7 +75,9 @@ def estimate_pitch(source: str, seconds: Sequence[Floats], from_corner: bool) ->
     usual, furthest = np.quantile(reach, [0.999, 0.9999], axis=0)
     larger = (usual > _STANDARD / 2 + _MOST_OVERRUN_M + 3 / minutes).any()
     # The shorter the recording, the less of the pitch the players need have used.
-    smaller = (furthest < _STANDARD / 2 - 1.5 - np.array([35, 30]) / minutes).any()
+    short_m = _STANDARD / 2 - furthest
+    smaller = (short_m > 2 + 45 / minutes).any() or (short_m > 0.5 + 22 / minutes).all()
+    smaller = smaller and _is_whole_play(seconds, furthest[0])
     if not larger and not smaller:
         return Pitch()
     length, width = np.round(2 * (usual - _USUAL_OVERRUN_M))
@@ -72,6 +95,17 @@ def estimate_pitch(source: str, seconds: Sequence[Floats], from_corner: bool) ->
             _GIVE_IT,
         )
     return Pitch(float(length), float(width))
+
+
+def _is_whole_play(seconds: Sequence[Floats], half_length: float) -> bool:
+    """Play ebbs and flows, and a goalkeeper is tracked. Without both, nobody need near a line."""
+    frames = max(seconds, key=len)[..., 0]
+    seen = ~np.isnan(frames)
+    x = np.where(seen, frames, 0)
+    centre = x.sum(axis=1) / seen.sum(axis=1).clip(1)
+    average = x.sum(axis=0) / seen.sum(axis=0).clip(1)
+    deepest = np.abs(average - centre.mean())[seen.sum(axis=0) >= 30].max(initial=0)
+    return bool(centre.std() > 0.12 * half_length and deepest > 0.6 * half_length)
 
 
 def _off_the_bench(frames: Floats, from_corner: bool) -> Floats:

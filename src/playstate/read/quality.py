@@ -11,12 +11,14 @@ from playstate.read.samples import BallStatus
 _DROPPED = {
     "stray_timestamps": "positions had no period or time, or a time far from all others",
     "stray_positions": "positions were far off the pitch",
+    "stray_ball_positions": "positions of the ball were far off the pitch or the period",
     "missing_markers": "positions at exactly (0, 0) stood for a missing player",
     "conflicting_positions": "times had one player in two places",
     "outside_roster_times": "positions were outside the roster's on and off times",
     "extrapolated_positions": "positions were the provider's guesses for players out of view",
 }
 _GAP_S = 2.0
+_NEARLY_A_HALF_S = 2400
 
 
 def count_seen(period: Period, players: tuple[Player, ...]) -> dict[str, int]:
@@ -54,7 +56,9 @@ def describe(
         for team, count in teams.items():
             if not 9 <= count <= 11:
                 notes.append(f"Period {number} usually has {count} players of {team} in a frame.")
-    notes += [f"Period {n} is missing." for n in range(1, max(seen)) if n not in seen]
+    whole_first_half = len(periods) == 1 and _NEARLY_A_HALF_S < np.ptp(periods[0].time) < 4000
+    expected = range(1, max(*seen, 1 + whole_first_half) + 1)
+    notes += [f"Period {n} is missing." for n in expected if n not in seen]
     notes += [f"Left out: {dropped[key]:,} {why}." for key, why in _DROPPED.items() if dropped[key]]
     if live_frames_only:
         notes.append(

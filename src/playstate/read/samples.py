@@ -1,7 +1,7 @@
 """What every format is read into, before it is laid out as a Match: loose positions."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -24,7 +24,7 @@ class Samples:
     x: Floats
     y: Floats
     z: Floats | None = None
-    boxes: tuple[Floats, ...] | None = None  # x, y, w, h
+    box: Ints | None = None  # a row of Recording.boxes, or -1
 
     def __len__(self) -> int:
         return len(self.time)
@@ -37,7 +37,7 @@ class Samples:
             self.x[rows],
             self.y[rows],
             None if self.z is None else self.z[rows],
-            None if self.boxes is None else tuple(side[rows] for side in self.boxes),
+            None if self.box is None else self.box[rows],
         )
 
     def keep(self, kept: Bools) -> "Samples":
@@ -63,6 +63,7 @@ class Recording:
     pitch: Pitch | None = None
     units: Units | None = None  # None where the format does not say
     status: BallStatus | None = None
+    boxes: Floats | None = None  # rows of x, y, w, h
     in_sheet_order: bool = False  # whether the order of the tracks means something
     own_file: bool = False  # playstate wrote it, so its clock and its columns are settled
     live_frames_only: bool | None = None
@@ -71,6 +72,3 @@ class Recording:
     def is_ball(self) -> Bools:
         """For each track."""
         return np.array([track == BALL for track in self.tracks], bool)
-
-    def without_ball(self) -> "Recording":
-        return replace(self, samples=self.samples.keep(~self.is_ball()[self.samples.track]))

@@ -6,7 +6,6 @@ from playstate.arrays import Floats, length, runs
 
 _FURTHEST_M = (90.0, 70.0)
 _JUMP_M = 5.0
-_HEIGHTS_M = (-2.0, 60.0)
 
 
 def blank_markers(track: Floats, metres_per_unit: float) -> int:
@@ -36,7 +35,3 @@ def blank_strays(positions: Floats) -> int:
     stray |= np.abs(positions[..., 1]) > _FURTHEST_M[1]
     positions[stray] = np.nan
     return int(stray.sum())
-
-
-def blank_stray_heights(ball: Floats) -> None:
-    ball[(ball[:, 2] < _HEIGHTS_M[0]) | (ball[:, 2] > _HEIGHTS_M[1]), 2] = np.nan

@@ -17,11 +17,13 @@ from playstate.read.files import read_bytes, read_head
 from playstate.read.limits import MOST_ROWS
 
 BOXES = ("box_x", "box_y", "box_w", "box_h")
+_LENGTHS = ("x", "y", "z", "end_x", "end_y", *BOXES)
 NUMBERS = {
     *("period", "time", "start", "end", "provider_time", "received_time"),
-    *("x", "y", "z", "end_x", "end_y", *BOXES),
+    *_LENGTHS,
     *("confidence", "probability", "in_play"),
 }
+_COMPACT = {"period": pl.Int8}
 _UNIT = re.compile(r"[ _]*[(\[](s|secs?|seconds|m|metres|meters|px)[)\]]$")
 
 
@@ -38,13 +40,13 @@ def read_table(
     *,
     encoding: str = "utf-8",
     keep_others: bool = False,
-    categories: bool = False,
+    compact: bool = False,
 ) -> pl.DataFrame:
     """The wanted columns of a path or of a pandas or Polars table, without its empty rows.
 
     Columns in NUMBERS are floats, but for the integer `period`; the rest are trimmed text.
-    With `categories`, text is left as it was written, as Categorical, for a caller with millions
-    of rows to clean each distinct value once.
+    `compact` is for millions of rows: lengths are 32-bit, and text is Categorical and left as
+    written, for the caller to clean each distinct value once.
     """
     name = source_name(source)
     wanted = [*required, *optional]
@@ -53,9 +55,8 @@ def read_table(
         return _choose_columns(name, header, required, wanted, keep_others)
 
     def collect(table: pl.LazyFrame) -> pl.DataFrame:
-        if categories:
-            text = [column for column in table.collect_schema() if column not in NUMBERS]
-            table = table.with_columns(_as_category(table, column) for column in text)
+        if compact:
+            table = table.select(_compact(*column) for column in table.collect_schema().items())
         return table.head(MOST_ROWS + 1).collect(engine="streaming")
 
     first_line = None
@@ -68,7 +69,7 @@ def read_table(
             table, first_line = _read_text(Path(source), encoding, wanted, choose, collect)
         if table.height > MOST_ROWS:
             raise Refusal(name, f"it has over {MOST_ROWS:,} rows", "Give one match at a time")
-        return _typed(name, table, wanted, first_line, categories)
+        return _typed(name, table, wanted, first_line, compact)
     except (PolarsError, PanicException, OSError) as error:
         raise _unreadable(name, error) from None
 
@@ -147,10 +148,10 @@ def _read_text(
     if overfull is not None and overfull.any():
         raise Refusal(
             path,
-            f"line {overfull.arg_true()[0] + text.header_line + 1} has more cells than the header",
+            f"line {overfull.arg_true()[0] + text.first_line} has more cells than the header",
             "Put quotes round cells that hold the separator, such as numbers with a decimal comma",
         )
-    return table.drop(SPARE), text.header_line + 1
+    return table.drop(SPARE), text.first_line
 
 
 def _choose_columns(
@@ -182,10 +183,13 @@ def _choose_columns(
     return chosen
 
 
-def _as_category(table: pl.LazyFrame, column: str) -> pl.Expr:
-    if table.collect_schema()[column] == pl.Categorical:
-        return pl.col(column)
-    return pl.col(column).cast(pl.String).cast(pl.Categorical)
+def _compact(name: str, kind: pl.DataType) -> pl.Expr:
+    column = pl.col(name)
+    if name not in NUMBERS:
+        return column if kind == pl.Categorical else column.cast(pl.String).cast(pl.Categorical)
+    if name == "period" and kind.is_integer():
+        return column.cast(pl.Int8, strict=False)
+    return column.cast(pl.Float32) if name in _LENGTHS and kind.is_numeric() else column
 
 
 def _typed(
@@ -193,7 +197,7 @@ def _typed(
     table: pl.DataFrame,
     wanted: Sequence[str],
     first_line: int | None,
-    categories: bool,
+    compact: bool,
 ) -> pl.DataFrame:
     columns = [name for name in table.columns if name in wanted]
     numbers = [name for name in columns if name in NUMBERS]
@@ -202,8 +206,12 @@ def _typed(
         first = pl.col(numbers[0])
         is_header = first.str.strip_chars(" \ufeff").str.to_lowercase() == numbers[0]
         table = table.with_columns(pl.when(~is_header.fill_null(False)).then(pl.all()).name.keep())
+    if compact:
+        numbers = [
+            n for n in numbers if n == "time" or table.schema[n] != _COMPACT.get(n, pl.Float32)
+        ]
     table = table.with_columns(to_numbers(source, table[name], first_line) for name in numbers)
-    if not categories:
+    if not compact:
         table = table.with_columns(clean_text(pl.col(n)) for n in columns if n not in NUMBERS)
     if all(table[name].has_nulls() for name in columns):
         table = table.filter(pl.any_horizontal(pl.col(columns).is_not_null()))

@@ -13,9 +13,10 @@ from playstate.arrays import Floats, Ints
 from playstate.errors import Refusal
 from playstate.game import Pitch
 from playstate.match import Player
+from playstate.read.blocks import count_each, look_up
 from playstate.read.cells import clean_text
 from playstate.read.limits import MOST_PLAYERS
-from playstate.read.names import is_official, team_name
+from playstate.read.names import is_no_team, team_name
 from playstate.read.samples import BALL, UNNAMED_MARK, Recording, Samples
 from playstate.read.table import (
     BOXES,
@@ -33,31 +34,32 @@ COLUMNS = ("period", "time", "team", "player", "x", "y")
 def read_tracking_table(source: Any, encoding: str) -> Recording:
     name = source_name(source)
     try:
-        table = read_table(source, COLUMNS, ("z", *BOXES), encoding=encoding, categories=True)
+        table = read_table(source, COLUMNS, ("z", *BOXES), encoding=encoding, compact=True)
     except MissingColumns as refusal:
         raise _what_it_is_instead(refusal) from None
     if table.is_empty():
         raise Refusal(name, "the table has no rows", "Export it again")
     tracks, track = _number_tracks(name, table["team"], table["player"])
-    period, time = table["period"].fill_null(-1).to_numpy(), table["time"].to_numpy()
-    present = {column for column in table.columns if table[column].null_count() < table.height}
-
-    def floats(column: str) -> Floats:
-        return table[column].cast(pl.Float32).to_numpy()
-
-    samples = Samples(
-        period,
-        time,
-        track,
-        floats("x"),
-        floats("y"),
-        floats("z") if "z" in present else None,
-        tuple(map(floats, BOXES)) if present.issuperset(BOXES) else None,
-    )
-    recording = Recording(name, tracks, samples.keep(track >= 0))
+    period = table["period"].cast(pl.Int8, strict=False).fill_null(-1).to_numpy()
+    box, boxes = _boxes(table)
+    x, y = (table[axis].cast(pl.Float32).to_numpy() for axis in "xy")
+    z = table["z"].cast(pl.Float32).to_numpy() if "z" in table else None
+    samples = Samples(period, table["time"].to_numpy(), track, x, y, z, box)
+    del table
+    recording = Recording(name, tracks, samples.keep(track >= 0), boxes=boxes)
     if isinstance(source, str | os.PathLike) and is_parquet(Path(source)):
         return _with_own_metadata(recording, Path(source))
     return recording
+
+
+def _boxes(table: pl.DataFrame) -> tuple[Ints | None, Floats | None]:
+    """Most rows have no box, so the boxes are kept apart, and each row has its place among them."""
+    if not all(name in table and table[name].count() for name in BOXES):
+        return None, None
+    rows = table[BOXES[0]].is_not_null().arg_true()
+    place = np.full(table.height, -1, np.int32)
+    place[rows.to_numpy()] = np.arange(len(rows))
+    return place, table.select(BOXES)[rows].cast(pl.Float32).to_numpy()
 
 
 def _number_tracks(
@@ -72,16 +74,17 @@ def _number_tracks(
             f" {MOST_PLAYERS}",
             "Give each player one id, and leave player empty for tracks with no identity",
         )
-    pair = team_code * np.int32(len(ids)) + id_code
-    used = np.zeros(len(teams) * len(ids), bool)
-    used[pair] = True
+    pair = team_code
+    pair *= len(ids)
+    pair += id_code
+    used = count_each(pair, len(teams) * len(ids)) > 0
     tracks: dict[Player, int] = {}
-    number = np.full(len(used), -1, np.int32)
+    number = np.full(len(used), -1, np.int16 if used.sum() < 1 << 15 else np.int32)
     for at in np.flatnonzero(used):
         found = _track(team_name(teams[at // len(ids)], teams), ids[at % len(ids)])
         if found:
             number[at] = tracks.setdefault(found, len(tracks))
-    return tuple(tracks), number[pair]
+    return tuple(tracks), look_up(number, pair)
 
 
 def _distinct(column: pl.Series) -> tuple[list[str], Ints]:
@@ -92,13 +95,13 @@ def _distinct(column: pl.Series) -> tuple[list[str], Ints]:
     empty = int(codes.max(initial=0)) + 1
     place = np.full(empty + 1, len(texts), np.int32)
     place[codes] = np.arange(len(texts))
-    return [*texts, ""], place[column.to_physical().fill_null(empty).to_numpy()]
+    return [*texts, ""], look_up(place, column.to_physical().fill_null(empty).to_numpy())
 
 
 def _track(team: str, id: str) -> Player | None:
-    if team == "ball" or (not team and id.lower() == "ball"):
+    if team == "ball" or (is_no_team(team) and id.lower() == "ball"):
         return BALL
-    if not team or is_official(team):
+    if is_no_team(team):
         return None
     return Player(team, id, identified=bool(id) and not id.startswith(UNNAMED_MARK))
 
@@ -114,11 +117,11 @@ def _with_own_metadata(recording: Recording, path: Path) -> Recording:
         return recording
     known = [sheet.get((track.team, track.id), track) for track in recording.tracks]
     tracks = tuple(dict.fromkeys([*sheet.values(), *known]))
-    number = np.array([tracks.index(track) for track in known], np.int32)
+    number = np.array([tracks.index(track) for track in known], np.int16)
     return replace(
         recording,
         tracks=tracks,
-        samples=replace(recording.samples, track=number[recording.samples.track]),
+        samples=replace(recording.samples, track=look_up(number, recording.samples.track)),
         pitch=pitch,
         units=UNITS["metres"],
         in_sheet_order=True,

@@ -54,8 +54,29 @@ def link(source: str, time: Floats, frame: Ints, samples: Samples, metres_per_un
     while not np.array_equal(root, further := root[root]):
         root = further
     track = np.full(len(samples), -1)
-    track[order] = root
+    track[order] = _join_across_gaps(root, time[frame], spot)
     return track
+
+
+def _join_across_gaps(root: Ints, time: Floats, spot: np.ndarray) -> Ints:
+    """Continues each piece of track with the nearest that begins soon after, if one is in reach."""
+    firsts, piece = np.unique(root, return_inverse=True)
+    lasts = np.zeros(len(firsts), int)
+    np.maximum.at(lasts, piece, np.arange(len(root)))
+    track = list(range(len(firsts)))
+    ends: dict[int, tuple[float, complex]] = {}
+    pieces = (values[rows].tolist() for rows in (firsts, lasts) for values in (time, spot))
+    for at, (start, here, end, there) in enumerate(zip(*pieces, strict=True)):
+        ends = {n: last for n, last in ends.items() if start - last[0] <= _LONGEST_LINK_S}
+        in_reach = [
+            (abs(here - where), n)
+            for n, (when, where) in ends.items()
+            if when < start and abs(here - where) <= _LINK_SLACK_M + _LINK_SPEED_MS * (start - when)
+        ]
+        if in_reach:
+            track[at] = min(in_reach)[1]
+        ends[track[at]] = end, there
+    return np.array(track)[piece]
 
 
 def _pair_up(spots: np.ndarray, reach: Floats) -> Ints:
@@ -94,7 +115,7 @@ def give_columns(
 
     A repeated position's track becomes -1.
     """
-    track = samples.track.copy()
+    track = samples.track.astype(np.int32)
     step_s = min(float(np.median(np.diff(time))), 0.5) if len(time) > 1 else 0.0
     for team in sorted({player.team for player in tracks if is_loose(player)}):
         loose = np.array([is_loose(player) and player.team == team for player in tracks])

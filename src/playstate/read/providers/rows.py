@@ -41,11 +41,16 @@ def name_players(sheet: Iterable[Member]) -> dict[tuple[str, str], Player]:
     """By team and key. A player's id is the shirt number, where the team has only one such."""
     members = {(member.team, str(member.key)): member for member in sheet}
     shirts = Counter((member.team, str(member.shirt)) for member in members.values())
+    own_ids = Counter(member.provider_id for member in members.values())
     players = {}
     for (team, key), member in members.items():
         provider_id = None if member.provider_id is None else str(member.provider_id)
         unique = member.shirt is not None and shirts[team, str(member.shirt)] == 1
-        id = str(member.shirt) if unique else provider_id or key
+        id = (
+            str(member.shirt)
+            if unique
+            else (own_ids[member.provider_id] == 1 and provider_id) or key
+        )
         players[team, key] = Player(team, id, member.name, role_name(member.role), provider_id)
     return players
 

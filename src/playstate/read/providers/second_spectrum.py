@@ -1,5 +1,6 @@
 """Second Spectrum's JSON Lines: metres from the centre, with the ball's true status."""
 
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -24,7 +25,7 @@ from playstate.read.providers.rows import (
 )
 from playstate.read.samples import Recording
 
-_PLAYERS = list_of(number=pl.Int64, xyz=NUMBERS)
+_PLAYERS = list_of(playerId=pl.String, number=pl.Int64, xyz=NUMBERS)
 _FRAME = {
     "period": pl.Int64,
     "gameClock": pl.Float64,
@@ -44,7 +45,13 @@ def read(path: Path, companions: Companions) -> Recording:
     meta = meta or companions.one_if_any(kinds.PERIODS_XML)
     sheet, pitch = _match_data(meta) if meta else ([], None)
     frames = json_frames(path, _FRAME).rename({"gameClock": "time"})
-    people = both_teams(frames, "{}Players").with_columns(key="number", **axes(pl.col("xyz")))
+    people = both_teams(frames, "{}Players").with_columns(key="playerId", **axes(pl.col("xyz")))
+    listed = {(member.team, member.shirt): member for member in sheet}
+    seen = people.select("team", "number", "key").drop_nulls("key").unique()
+    sheet = [
+        replace(listed.get((team, shirt)) or Member(team, key, shirt, key), key=key)
+        for team, shirt, key in seen.sort("number", "key").rows()
+    ]
     position = pl.col("ball").struct.field("xyz")
     ball = frames.select("period", "time", in_play="live", **axes(position, "xyz"))
     return record(path, sheet, people.drop("xyz"), ball, pitch)

@@ -16,8 +16,14 @@ from playstate.read.samples import Recording
 from playstate.read.units import UNITS
 
 _TEAM = pl.Enum(["away", "home"])  # Tracab's 0 and 1; other numbers are officials and spare tracks
-_PLAYER = {"side": pl.Int8, "track": pl.Int32, "shirt": pl.Int16}
-_PLAYER |= dict.fromkeys(("x", "y", "speed"), pl.Float32)
+_PLAYER = {
+    "side": pl.Int8,
+    "track": pl.Int32,
+    "shirt": pl.Int16,
+    "x": pl.Float32,
+    "y": pl.Float32,
+    "speed": pl.Float32,
+}
 
 
 def read(path: Path, companions: Companions) -> Recording:

@@ -1,0 +1,56 @@
+import numpy as np
+import polars as pl
+import pytest
+from read.reading_helpers import refused, saved, tracking
+
+from playstate.match import Player
+from playstate.read import read_match
+
+
+def test_the_roster_gives_order_names_and_roles(tmp_path):
+    text = "Team;Player;Name;Role\nHome;03;Ana;GK\nhome;1;Bea;winger\nhome;12;Unused;\naway;2;;\n"
+    match = read_match(tracking(), roster=saved(tmp_path, "roster.csv", text))
+    assert match.players[:2] == (
+        Player("home", "3", "Ana", "goalkeeper"),
+        Player("home", "1", "Bea", "winger"),
+    )
+    plain = read_match(tracking()).periods[0].positions
+    np.testing.assert_array_equal(match.periods[0].positions, plain[:, [2, 0, 1, 4, 3, 5]])
+
+
+def seen_from_to(on, off):
+    """The first and last (period, time) of a player who is tracked around 120 s of each half."""
+    table = tracking(periods=(1, 2)).with_columns(pl.col("time") + 118)
+    roster = pl.DataFrame({"team": "home", "player": "1", "on": [on], "off": [off]})
+    seen = [
+        (period.number, time)
+        for period in read_match(table, roster=roster).periods
+        for time in period.time[~np.isnan(period.positions[:, 0, 0])]
+    ]
+    return seen[0], seen[-1]
+
+
+@pytest.mark.parametrize(
+    ("on", "off", "expected"),
+    [
+        (None, None, ((1, 118), (2, 121.8))),
+        (2, 47, ((1, 120), (2, 119.8))),
+        ("2'", "45+2", ((1, 120), (1, 121.8))),
+        ("45", "90", ((2, 118), (2, 121.8))),
+        ("1:59", "47:01", ((1, 119), (2, 120.8))),
+        (119.0, 2821.0, ((1, 119), (2, 120.8))),
+        ("1 119", "2 2:01", ((1, 119), (2, 120.8))),
+        ("-", "HT", ((1, 118), (1, 121.8))),
+    ],
+)
+def test_on_and_off_blank_the_rest(on, off, expected):
+    assert seen_from_to(on, off) == expected
+
+
+def test_refusals():
+    with refused("on is 'later'"):
+        seen_from_to("later", None)
+    with refused("goes off before coming on"):
+        seen_from_to(60, 30)
+    with refused("none of the tracked players of 'away'.*Ajax"):
+        read_match(tracking(), roster=pl.DataFrame({"team": ["home", "Ajax"], "player": "1"}))
