@@ -18,7 +18,6 @@ PROVIDERS = {
     ],
     "metrica_home.csv": ["metrica_away.csv"],
     "pff_10517.jsonl": ["pff_metadata_10517.json", "pff_rosters_10517.json"],
-    "second_spectrum_fake_data.jsonl": ["second_spectrum_fake_metadata.xml"],
     "signality_p1_raw_data_subset.json": [
         "signality_meta_data.json",
         "signality_venue_information.json",
@@ -44,6 +43,12 @@ def test_each_providers_sample_gives_a_folder_that_reads_back(name, tmp_path):
     again = playstate.analyze(tmp_path / "tracking.parquet")
     for table in ("status", "stoppages", "actions", "players"):
         assert_frame_equal(getattr(again, table), getattr(found, table))
+
+
+def test_second_spectrums_sample_of_every_400th_frame_is_refused_for_its_rate():
+    meta = KLOPPY / "second_spectrum_fake_metadata.xml"
+    with pytest.raises(playstate.Refusal, match="frames a second"):
+        playstate.analyze(KLOPPY / "second_spectrum_fake_data.jsonl", meta=meta)
 
 
 def test_a_broadcast_has_unknown_time_and_no_totals(shared_data):

@@ -7,14 +7,16 @@ from playstate.errors import Refusal
 
 if TYPE_CHECKING:
     from playstate.analysis import Analysis, analyze
+    from playstate.sync import sync_events
 
 __version__ = "0.1.0"
-__all__ = ["Analysis", "Refusal", "analyze"]
+__all__ = ["Analysis", "Refusal", "analyze", "sync_events"]
 
 # Imported on first use, so that `playstate --help` waits for no array library.
 _MODULES = {
     "Analysis": "playstate.analysis",
     "analyze": "playstate.analysis",
+    "sync_events": "playstate.sync",
 }
 
 

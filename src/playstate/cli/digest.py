@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from playstate.analysis import Analysis
+from playstate.results.summary import NOTABLE_UNKNOWN_SHARE
 
 _FURTHEST = 3
 
@@ -53,9 +54,9 @@ def _times(summary: dict[str, Any]) -> Iterator[str]:
     total = [{"period": "All", **summary["total"]}] if len(summary["periods"]) > 1 else []
     for row in summary["periods"] + total:
         in_play = _clock(row["effective_s"])
-        # A share of the known time, since unknown time is not stopped time.
-        if row["effective_s"]:
-            in_play += f" ({row['effective_s'] / (row['effective_s'] + row['stopped_s']):.0%})"
+        # A broadcast looks away mostly in stoppages, so a share of what it shows would flatter.
+        if row["effective_s"] and row["unknown_s"] <= NOTABLE_UNKNOWN_SHARE * row["duration_s"]:
+            in_play += f" ({row['effective_s'] / row['duration_s']:.0%})"
         stopped, unknown = _clock(row["stopped_s"]), _clock(row["unknown_s"])
         yield layout.format(row["period"], _clock(row["duration_s"]), in_play, stopped, unknown)
 

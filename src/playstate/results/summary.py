@@ -17,7 +17,7 @@ from playstate.status.result import Status
 
 FORMAT_VERSION = 1
 _TIMES = ("duration_s", "effective_s", "stopped_s", "unknown_s")
-_NOTABLE_UNKNOWN_SHARE = 0.02
+NOTABLE_UNKNOWN_SHARE = 0.02
 
 
 def summarise(
@@ -79,7 +79,7 @@ def _time_notes(total: dict[str, Any]) -> Iterator[str]:
             "There is no effective time, as the file holds only frames with the ball in play. "
             "Export the match again with its dead-ball frames."
         )
-    elif share > _NOTABLE_UNKNOWN_SHARE:
+    elif share > NOTABLE_UNKNOWN_SHARE:
         yield (
             f"For {share:.0%} of the time too few players are seen to say whether the ball is in "
             "play. That time counts as neither effective nor stopped."

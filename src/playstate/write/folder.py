@@ -91,7 +91,5 @@ def _refusing_os_errors(folder: Path) -> Iterator[None]:
         yield
     except OSError as error:
         cause = f"the results cannot be written here ({error.strerror})"
-        remedy = (
-            "Give another output folder, or free space and close any of its files that are open"
-        )
+        remedy = "Give a folder that you can write to, with free space and none of its files open"
         raise Refusal(folder, cause, remedy) from error
