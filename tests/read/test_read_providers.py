@@ -204,7 +204,7 @@ def test_cut_off_files_are_refused(tmp_path, name):
         ("tracab dat", r";:.*", ";:"),
         ("tracab dat", r";:[-\d]+,[-\d]+,[-\d]+", ";:,,"),
         ("tracab json", '"BallPosition"', '"Other"'),
-        ("second spectrum", r'"ball": \{.*?\}, ', ""),
+        ("second spectrum", '"ball"', '"other"'),
         ("sportec", r'(?s)<FrameSet [^>]*"BALL".*?</FrameSet>', ""),
         ("stats perform", r";:.*", ";:;"),
         ("pff", '"ballsSmoothed"', '"other"'),
@@ -230,6 +230,13 @@ def test_players_who_share_a_shirt_keep_the_providers_ids(tmp_path):
 def test_a_frame_in_sixteen_seconds_is_too_few():
     with refused("0.0625 frames a second"):
         read_match(FILES / "second_spectrum_fake_data.jsonl")
+
+
+@pytest.mark.parametrize("name", ["tracab dat", "stats perform", "metrica csv", "skillcorner"])
+@pytest.mark.parametrize("line_end", ["\r", " \r\n"])
+def test_other_line_ends_and_blank_lines(tmp_path, name, line_end):
+    text = paths(name)[0].read_text().replace("null", "NaN") + "\n \n"
+    assert_same(read(name, saved(tmp_path, "a", text.replace("\n", line_end))), read(name))
 
 
 def test_other_files_are_asked_for(tmp_path):

@@ -13,6 +13,7 @@ _TIMES = ("time", "start", "end", "provider_time", "received_time", "on", "off")
 def clean_text(text: pl.Expr) -> pl.Expr:
     """Trims, and undoes what tools do to ids: 7.0 for 7, and a guard before a leading =."""
     text = text.cast(pl.String).str.strip_chars().str.normalize("NFC")
+    text = text.str.replace_all("\xa0", " ", literal=True)
     text = text.str.replace(r"^(\d+)[.,]00?$", "${1}").str.replace(r"^'([=+\-@])", "${1}")
     return pl.when(~text.is_in(["", "NaN", "nan", "NULL", "#N/A", "<NA>"])).then(text)
 

@@ -49,8 +49,6 @@ def open_delimited(path: Path, encoding: str, is_known: Callable[[str], bool]) -
         raise not_text(path, encoding)
     if not head.strip():
         raise Refusal(path, "the file is empty", "Export it again")
-    if b"\n" not in head:
-        data = data.replace(b"\r", b"\n")
     lines = data[:_HEAD_BYTES].split(b"\n")[:_TITLE_LINES]
     guesses = [
         (number, separator, _cells(line, separator))

@@ -14,6 +14,7 @@ from playstate.errors import Refusal
 from playstate.read.limits import LARGEST_FILE_BYTES
 
 _PIECE_BYTES = 1 << 26
+_LINE_BYTES = 1 << 16
 _DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
@@ -87,10 +88,10 @@ def read_bytes(path: Path) -> bytes:
 def read_utf8(path: Path, encoding: str | None = None) -> bytes:
     """The file's text in UTF-8, without a byte-order mark. Only tables can name an `encoding`."""
     data = read_bytes(path)
-    if encoding in (None, "utf-8") and data.isascii():
-        return data
     try:
-        return data.decode(encoding or "utf-8").removeprefix("\ufeff").encode()
+        if encoding not in (None, "utf-8") or not data.isascii():
+            data = data.decode(encoding or "utf-8").removeprefix("\ufeff").encode()
+        return data if b"\n" in data[:_LINE_BYTES] else data.replace(b"\r", b"\n")
     except LookupError:
         raise Refusal(
             path, f"{encoding!r} is not an encoding", "Give --encoding a name such as cp1252"

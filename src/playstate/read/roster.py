@@ -90,7 +90,7 @@ def _is_seconds(written: str | None) -> bool:
 
 
 def _moment(source: str, column: str, written: str | None, in_seconds: bool) -> Moment | None:
-    if written is None or not written.strip("-–"):
+    if written is None or written.lower().strip("-–") in ("", "n/a", "na"):
         return None
     text = re.sub(r"['’]|min\.?", "", written.lower()).strip()
     if text in ("ht", "half-time"):
@@ -107,7 +107,7 @@ def _moment(source: str, column: str, written: str | None, in_seconds: bool) -> 
 
     if in_period := re.fullmatch(r"([1-9])[ /]+([\d:.,]+)", text):
         return int(in_period[1]), number(in_period[2])
-    regular, plus, added = text.partition("+")
+    regular, plus, added = text.replace("e+", "e").partition("+")
     clock = number(regular) * (1 if in_seconds or ":" in regular else 60)
     # 45 is half-time, 45+2 is before it, and 93 is added time unless written with its period.
     period = 1 + (clock > NOMINAL_START_S[2] if plus else clock >= NOMINAL_START_S[2])

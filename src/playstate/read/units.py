@@ -7,6 +7,7 @@ import numpy as np
 from playstate.arrays import Floats
 from playstate.errors import Refusal
 from playstate.game import Pitch
+from playstate.read.blocks import blocks
 
 
 @dataclass(frozen=True)
@@ -23,15 +24,19 @@ class Units:
         return 1 / self.per_metre, 1 / self.per_metre
 
     def convert(self, positions: Floats, pitch: Pitch) -> None:
-        """In place. The last axis is x, y and perhaps z."""
+        """In place, on a contiguous array. The last axis is x, y and perhaps z."""
         if self.name == "metres" and not self.y_down:
             return
-        origin = np.array([pitch.length, pitch.width]) / 2 * self.from_corner
-        metres = positions[..., :2] * np.array(self.metres_per_unit(pitch)) - origin
-        if self.y_down:
-            metres[..., 1] *= -1
-        # Rounding gives the very numbers of a file in metres, rather than ones a hair off.
-        positions[..., :2] = metres.round(4)
+        rows = positions.reshape(-1, positions.shape[-1])
+        sides = (pitch.length, pitch.width)
+        for axis, scale in enumerate(self.metres_per_unit(pitch)):
+            sign = -1 if axis and self.y_down else 1
+            for block in blocks(len(rows)):
+                metres = (
+                    rows[block, axis].astype(float) * scale - sides[axis] / 2 * self.from_corner
+                )
+                # Rounding gives the very numbers of a file in metres, rather than ones a hair off.
+                rows[block, axis] = sign * metres.round(4)
         # Heights stay in metres in many files whose x and y do not.
         if (np.abs(positions[..., 2:]) > 40).any():
             positions[..., 2:] /= self.per_metre

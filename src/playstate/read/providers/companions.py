@@ -5,8 +5,9 @@ from functools import cached_property
 from pathlib import Path
 
 from playstate.errors import Refusal
-from playstate.read.providers.kinds import Kind, recognise
+from playstate.read.providers.kinds import UNKNOWN, Kind, recognise
 
+_OWN_FILES = "Give --meta the provider's own files for this match"
 _MOST_NEIGHBOURS = 2000
 # Words in a file's name that tell what it holds, but not of which match.
 _COMMON_WORDS = re.compile(
@@ -20,6 +21,9 @@ class Companions:
         self._tracking = tracking
         self._named = {path: recognise(path) for path in named if path != tracking}
         self._used: set[Path] = set()
+        for path, kind in self._named.items():
+            if kind in (None, UNKNOWN):
+                raise Refusal(path, "this is empty, or no provider's file", _OWN_FILES)
 
     def one(self, *kinds: Kind) -> Path:
         path = self.one_if_any(*kinds)
@@ -56,13 +60,9 @@ class Companions:
 
     def refuse_unused(self, tracking: Kind) -> None:
         for path, kind in self._named.items():
-            if path not in self._used:
-                raise Refusal(
-                    path,
-                    f"this is {kind.what if kind else 'no provider’s file'}, which does not go"
-                    f" with {tracking.what}",
-                    "Give --meta the provider's own files for this match",
-                )
+            if kind and path not in self._used:
+                cause = f"this is {kind.what}, which does not go with {tracking.what}"
+                raise Refusal(path, cause, _OWN_FILES)
 
     def _beside(self, kinds: tuple[Kind, ...]) -> list[Path]:
         return [path for path, kind in self._neighbours.items() if kind in kinds]

@@ -44,10 +44,10 @@ SKILLCORNER_META = Kind(
 SPORTEC_META = Kind("Sportec's match information", _tags("MatchInformation"))
 STATS_PERFORM_META = Kind("Stats Perform's MA1 match data", (r"\A\s*[<{]", "matchInfo", "lineUp"))
 METRICA_HOME = Kind(
-    "Metrica's home team's tracking", (r"\A,,,(?i:home),", r"\nPeriod,Frame"), "metrica"
+    "Metrica's home team's tracking", (r"\A,,,(?i:home),", r"[\r\n]Period,Frame"), "metrica"
 )
 METRICA_AWAY = Kind(
-    "Metrica's away team's tracking", (r"\A,,,(?i:away),", r"\nPeriod,Frame"), "metrica"
+    "Metrica's away team's tracking", (r"\A,,,(?i:away),", r"[\r\n]Period,Frame"), "metrica"
 )
 EPTS_META = Kind("FIFA EPTS match data", _tags("Metadata", "GlobalConfig"))
 PFF_META = Kind("PFF's match data", _keys("awayTeamKit|homeTeamKit|homeTeamStartLeft", "homeTeam"))

@@ -27,14 +27,16 @@ def read(path: Path, companions: Companions) -> Recording:
 
 
 def _team(path: Path, team: str) -> tuple[pl.DataFrame, pl.DataFrame]:
-    _, shirts, header, rows = read_utf8(path).split(b"\n", 3)
+    _, shirts, header, rows = read_utf8(path).replace(b" ", b"").split(b"\n", 3)
     names = [str(at) for at in range(header.count(b",") + 1)]
     if rows.rstrip().rpartition(b"\n")[2].count(b",") < len(names) - 1:
         raise Refusal(path, "the file is cut off in its last frame", "Copy or export it again")
     table = pl.read_csv(rows, has_header=False, schema=dict.fromkeys(names, pl.Float64))
     # The clock runs on through half-time, and a period's first frame is one frame in.
     start = pl.when(pl.nth(0) > 1).then(pl.nth(2).min().over("0") - _FRAME_S).otherwise(0)
-    table = table.fill_nan(None).with_columns(period=pl.nth(0), time=pl.nth(2) - start)
+    table = (
+        table.drop_nulls("0").fill_nan(None).with_columns(period=pl.nth(0), time=pl.nth(2) - start)
+    )
 
     def track(at: int) -> pl.DataFrame:
         return table.select("period", "time", x=pl.nth(at), y=pl.nth(at + 1))

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -74,7 +75,7 @@ def record(
         dropped["extrapolated_positions"] = int(people["guessed"].sum())
         people = people.filter(~pl.col("guessed").fill_null(False))
     piece = pl.when(pl.col("key").is_null()).then("track") if "track" in people else pl.lit(0)
-    people = people.with_columns(piece=piece)
+    people = people.select("period", "time", "team", "key", "x", "y", piece=piece)
     seen = people.select("team", "key", "piece").unique().sort(pl.all())
 
     known = name_players(sheet)
@@ -138,6 +139,8 @@ def load_json(path: Path) -> Any:
 def json_frames(path: Path, schema: Mapping[str, Any]) -> pl.DataFrame:
     """The wanted fields of an array of objects, or of one object a line."""
     data = read_utf8(path)
+    if b"NaN" in data:  # not JSON, but Python writes it
+        data = re.sub(rb"(?<=[:,\[ ])NaN(?=\s*[,}\]])", b"null", data)
     if data[:100].lstrip().startswith(b"["):
         return pl.read_json(io.BytesIO(data), schema=schema)
     return pl.read_ndjson(data, schema=schema)

@@ -25,7 +25,7 @@ from playstate.read.samples import Recording
 
 _XY = {"x": pl.Float64, "y": pl.Float64}
 _FRAME = {
-    "period": pl.Int64,
+    "period": pl.Float64,
     "time": pl.String,
     "timestamp": pl.String,
     "data": list_of(
@@ -38,7 +38,7 @@ _FRAME = {
 
 def read(path: Path, companions: Companions) -> Recording:
     meta = companions.one(kinds.SKILLCORNER_META)
-    frames = json_frames(path, _FRAME).drop_nulls("period")
+    frames = json_frames(path, _FRAME).drop_nulls("period").cast({"period": pl.Int64})
     clock = to_numbers(str(path), frames.select(time=pl.coalesce("time", "timestamp"))["time"])
     start = pl.col("period").replace_strict(NOMINAL_START_S, default=0)
     frames = frames.with_columns(time=clock - start)
