@@ -32,3 +32,26 @@ def within(times: Floats, spans: Floats) -> Bools:
     opened = np.bincount(edges[:, 0], minlength=len(times) + 1)
     closed = np.bincount(edges[:, 1], minlength=len(times) + 1)
     return np.cumsum(opened - closed)[:-1] > 0
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(logits / 2)
+
+
+def log_softmax(logits: Floats) -> Floats:
+    """Over the last axis."""
+    shifted = logits - logits.max(axis=-1, keepdims=True)
+    return shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+
+
+def running_total(values: Floats) -> Floats:
+    """Along the first axis, from zero, so that total[stop] - total[first] sums first:stop."""
+    total = np.zeros((len(values) + 1, *values.shape[1:]))
+    np.cumsum(values, axis=0, out=total[1:])
+    return total
+
+
+def calibrated(probability: Floats, slope: float, shift: float) -> Floats:
+    """Platt's scaling."""
+    kept = np.clip(probability, 1e-3, 1 - 1e-3)
+    return sigmoid(slope * np.log(kept / (1 - kept)) + shift)

@@ -19,6 +19,10 @@ class Player:
     # False for a column that holds tracks with a team but no identity.
     identified: bool = True
 
+    @property
+    def known_id(self) -> str | None:
+        return self.id if self.identified else None
+
 
 @dataclass(frozen=True, eq=False)
 class Period:

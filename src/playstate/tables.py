@@ -34,3 +34,11 @@ ACTIONS = pl.Schema(
         "outcome": pl.String,
     }
 )
+
+
+def rounded(table: pl.DataFrame) -> pl.DataFrame:
+    """To the millisecond and the centimetre, with NaN as null."""
+    places = pl.selectors.by_name("x", "y", "end_x", "end_y", require_all=False)
+    return table.with_columns(pl.col(pl.Float64).round(3).fill_nan(None)).with_columns(
+        places.round(2)
+    )

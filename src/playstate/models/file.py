@@ -1,6 +1,7 @@
 """A model file is a zip archive: a JSON card, and ONNX graphs or NumPy arrays. It holds no code."""
 
 import json
+import os
 import zipfile
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -32,11 +33,21 @@ class Model:
 
     def save(self, path: Path) -> None:
         card = json.dumps({"format_version": FORMAT_VERSION, **asdict(self.card)}, indent=2)
+        path.parent.mkdir(parents=True, exist_ok=True)
         unfinished = path.with_name(f".{path.name}.partial")
         with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED) as archive:
             for name, content in {_CARD: card.encode(), **self.parts}.items():
                 archive.writestr(name, content)
         unfinished.replace(path)
+
+
+def check_destination(path: Path) -> None:
+    """Before long work: a model can be written here, and would replace only another model."""
+    if path.exists() and not (zipfile.is_zipfile(path) and zipfile.Path(path, _CARD).exists()):
+        raise Refusal(path, "this exists and is not a model", "Name another file")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise Refusal(path, f"nothing can be written in {folder}", "Name another place")
 
 
 def load_model(name_or_path: str | Path) -> Model:

@@ -18,3 +18,8 @@ class Network:
         used = {entry.name: inputs[entry.name] for entry in self._session.get_inputs()}
         names = [entry.name for entry in self._session.get_outputs()]
         return dict(zip(names, self._session.run(names, used), strict=True))
+
+    def output_layout(self) -> dict[str, tuple[bool, int]]:
+        """For each output of (batch, frames, [players,] channels): by player? and the channels."""
+        outputs = self._session.get_outputs()
+        return {entry.name: (len(entry.shape) == 4, entry.shape[-1]) for entry in outputs}

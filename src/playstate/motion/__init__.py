@@ -8,8 +8,9 @@ import numpy as np
 from playstate.arrays import Bools, Floats, Ints
 from playstate.game import Pitch
 from playstate.match import Match, Period
+from playstate.motion.ball import resample_ball
 from playstate.motion.sides import find_sides
-from playstate.motion.smoothing import resample_ball, smooth_track
+from playstate.motion.smoothing import smooth_track
 
 RATE_HZ = 5
 

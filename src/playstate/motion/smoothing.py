@@ -11,7 +11,6 @@ from playstate.motion.glitches import estimate_jitter, find_breaks, find_glides,
 # The Gaussian is as narrow as the jitter allows, since sharp turns are what give a touch away.
 _WIDTH_RANGE_S = (0.2, 0.8)
 _VELOCITY_NOISE_MS = 0.08
-_LONGEST_BALL_BRIDGE_S = 0.45
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,21 +44,6 @@ def smooth_track(time: Floats, xy: Floats, grid: Floats, rate_hz: int) -> Smooth
     glides = find_glides(derivatives[1])
     derivatives[:, glides] = np.nan
     return SmoothTrack(derivatives, len(runs(jumps)) + len(runs(glides)))
-
-
-def resample_ball(time: Floats, ball: Floats, grid: Floats) -> Floats:
-    """The ball at the times of `grid`, unsmoothed, as its sharp turns are the touches."""
-    seen = ~np.isnan(ball[:, 0])
-    time, ball = time[seen], ball[seen]
-    if len(time) < 2:
-        return np.full((len(grid), 3), np.nan, np.float32)
-    resampled = np.stack([np.interp(grid, time, axis) for axis in ball.T], -1).astype(np.float32)
-    after = np.clip(np.searchsorted(time, grid), 1, len(time) - 1)
-    to_before, to_after = grid - time[after - 1], time[after] - grid
-    is_between = (to_before >= 0) & (to_after >= 0)
-    is_bridged = is_between & (to_before + to_after <= _LONGEST_BALL_BRIDGE_S)
-    resampled[~is_bridged & (np.minimum(abs(to_before), abs(to_after)) > 0.02)] = np.nan
-    return resampled
 
 
 def _width_s(jitter_m: float, frame_s: float) -> float:

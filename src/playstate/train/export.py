@@ -18,7 +18,7 @@ def to_onnx(
     graph = io.BytesIO()
     with warnings.catch_warnings():
         # The tracing exporter is many times quicker than its successor, and records no file paths.
-        warnings.simplefilter("ignore", DeprecationWarning)
+        warnings.simplefilter("ignore")
         torch.onnx.export(
             module.eval(),
             tuple(example_inputs.values()),

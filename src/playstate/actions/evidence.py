@@ -1,0 +1,55 @@
+"""What positions and the ball say of who is on the ball, as logits that add up."""
+
+import numpy as np
+
+from playstate.arrays import Floats, Ints
+from playstate.game import ACTIONS
+from playstate.models.file import Model
+from playstate.models.network import Network
+from playstate.models.pieces import run_in_pieces
+from playstate.motion import Motion
+
+# Evidence is (frames, players + 1, CHANNELS); the extra column is somebody who is not seen.
+LAST, NEXT = 0, 1  # over the players: who touched the ball last, and who will touch it next
+RECEIVES, RELEASES = 2, 3  # for each player: that their spell on the ball begins or ends now
+KINDS = slice(4, 4 + len(ACTIONS))  # how it ends; "drive" stands for ending in no action
+CHANNELS = KINDS.stop
+
+_PIECE_FRAMES = 300
+_MARGIN_FRAMES = 16
+_BALL_REACH_FRAMES = 2
+
+
+def network_evidence(motion: Motion, spells: Ints, model: Model, name: str) -> Floats:
+    network = Network(model.parts[f"{name}.onnx"])
+    return run_in_pieces(network, motion, spells, piece=_PIECE_FRAMES, margin=_MARGIN_FRAMES)[
+        "evidence"
+    ]
+
+
+def with_ball(
+    positions: Floats, ball: Floats, motion: Motion, positions_beside_ball: float
+) -> Floats:
+    """Where the ball is seen it leads, and where it is lost positions take over."""
+    assert motion.ball is not None
+    window = 2 * _BALL_REACH_FRAMES + 1
+    seen = np.pad(~np.isnan(motion.ball[:, 0]), _BALL_REACH_FRAMES)
+    share = np.convolve(seen, np.ones(window) / window, "valid").astype(np.float32)
+    lead = (np.sqrt(share) * (1 - positions_beside_ball))[:, None, None]
+    return positions + lead * (ball - positions)
+
+
+def from_classes(time: Floats, probabilities: Floats, motion: Motion) -> Floats:
+    """Evidence from any network that gives (frames, players, background + ACTIONS) at `time`."""
+    edges = np.searchsorted(time, motion.time - 0.5 / motion.rate_hz).clip(max=len(time) - 1)
+    classes = np.maximum.reduceat(probabilities[..., 1:], edges)
+    classes = (
+        np.pad(classes, [(0, 0), (0, 1), (0, 0)]) * 0.9
+        + 1e-3 * np.append(np.ones(motion.seen.shape[1]), 1)[:, None]
+    )
+    drives, touches = classes[..., 0], classes[..., 1:].sum(axis=-1).clip(max=0.95)
+    begins = np.maximum(np.diff(drives, axis=0, prepend=drives[:1]), touches / 3)
+    on_ball = np.log(drives + touches + 0.03)
+    evidence = np.stack([on_ball, on_ball, np.log(begins), np.log(touches / (1 - touches))], -1)
+    classes[..., 0] = 0.02
+    return np.concatenate([evidence, np.log(classes)], axis=-1).astype(np.float32)

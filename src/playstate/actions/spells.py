@@ -1,0 +1,32 @@
+"""The stretches in which the ball is in play, which are decoded one apart from another."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playstate.arrays import runs
+from playstate.status.result import Status, Stoppage
+
+_SHORTEST_FRAMES = 2
+
+
+@dataclass(frozen=True)
+class Spell:
+    first: int  # frames of the period's motion
+    stop: int
+    opened_by: Stoppage | None  # None where the tracking begins, or comes back, in open play
+    closed_by: Stoppage | None
+
+
+def find_spells(status: Status) -> list[Spell]:
+    in_play = status.known.copy()
+    opening, closing = {}, {}
+    for stoppage in status.stoppages:
+        first, stop = np.searchsorted(status.time, [stoppage.start, stoppage.end - 1e-6]).tolist()
+        in_play[first:stop] = False
+        closing[first], opening[stop] = stoppage, stoppage
+    return [
+        Spell(first, stop, opening.get(first), closing.get(stop))
+        for first, stop in runs(in_play).tolist()
+        if stop - first >= _SHORTEST_FRAMES
+    ]

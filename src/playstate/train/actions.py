@@ -1,0 +1,53 @@
+"""Trains our action model: one network that reads the players, and one that reads a ball."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import partial
+
+from playstate.actions.decoder import ActionWeights
+from playstate.labelled import LabelledMatch
+from playstate.models.file import Card, Model
+from playstate.train.action_targets import ActionSource, action_loss
+from playstate.train.networks.actions import BallNetwork, PositionsNetwork
+from playstate.train.recipe import Progress, Recipe, provenance, starting_model, train_network
+
+STEPS = 1200
+START = "actions-simulated"
+_POSITIONS = Recipe(
+    "positions",
+    "actions",
+    PositionsNetwork,
+    partial(ActionSource, touch_width_s=0.25),
+    action_loss,
+    simulated_share=0.3,
+)
+_BALL = Recipe(
+    "ball",
+    "actions",
+    BallNetwork,
+    partial(ActionSource, touch_width_s=0.13),
+    action_loss,
+    simulated_share=0.4,
+)
+_BALL_STEPS_SHARE = 0.4  # reading a ball is much the easier job
+
+
+def train_actions(
+    matches: Sequence[LabelledMatch],
+    *,
+    steps: int = STEPS,
+    seed: int = 0,
+    start: str | Model | None = START,
+    progress: Progress | None = None,
+) -> Model:
+    """Adapts `start` to the matches. With no `start` and no matches, it pretrains on simulation."""
+    earlier = starting_model(start, "actions")
+    train = partial(train_network, seed=seed, start=earlier, progress=progress)
+    parts = train(_POSITIONS, matches, steps=steps)
+    with_ball = [each for each in matches if each.match.has_ball]
+    if earlier is None or with_ball:
+        parts |= train(_BALL, with_ball, steps=max(1, round(steps * _BALL_STEPS_SHARE)))
+    else:
+        parts = earlier.parts | parts
+    settings = {"steps": steps, "seed": seed, "weights": asdict(ActionWeights())}
+    return Model(Card("actions", "default", provenance(matches, earlier), settings=settings), parts)

@@ -1,0 +1,1 @@
+"""The default networks. Their features are part of the graph, so a model file stands alone."""

@@ -1,0 +1,107 @@
+"""Trains one of the default networks on given matches, mixed with simulated ones."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import torch
+from torch import nn
+
+from playstate.errors import Refusal
+from playstate.labelled import LabelledMatch, Labels
+from playstate.models.file import Model, load_model
+from playstate.motion import Motion, find_motion
+from playstate.simulate import simulate_match
+from playstate.train.fit import Loss, Mix, Source, fit, load_weights, network_parts
+
+Progress = Callable[[str, float, float], None]
+
+SIMULATED = "matches simulated by playstate"
+_SIMULATED_MINUTES = 8
+_STEPS_PER_SIMULATED_MATCH = 15
+_MOST_SIMULATED_MATCHES = 400
+_BATCH_SIZE = 8
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    labels: Labels
+    network: Callable[[], nn.Module]
+    source: Callable[[LabelledMatch, Motion], Source]
+    loss: Loss
+    simulated_share: float  # of each batch, when there are given matches too
+    learning_rate: float = 6e-3
+    adapting_rate: float = 2e-3  # when it starts from a trained network
+
+
+def train_network(
+    recipe: Recipe,
+    matches: Sequence[LabelledMatch],
+    *,
+    steps: int,
+    seed: int,
+    start: Model | None,
+    progress: Progress | None,
+) -> dict[str, bytes]:
+    """The network's parts of a model file."""
+    report = progress or (lambda step, done, total: None)
+    given = [source for each in matches for source in _given_sources(recipe, each)]
+    count = min(_MOST_SIMULATED_MATCHES, 1 + steps // _STEPS_PER_SIMULATED_MATCH)
+    simulated = []
+    for index in range(count):
+        report("Simulating matches", index, count)
+        simulated += _sources(recipe, _simulated(seed * _MOST_SIMULATED_MATCHES + index))
+    mix = Mix.of(given, simulated, recipe.simulated_share)
+
+    torch.manual_seed(seed)
+    network = recipe.network()
+    if start is not None:
+        load_weights(network, start, recipe.name)
+    fit(
+        network,
+        mix,
+        recipe.loss,
+        steps=steps,
+        batch_size=_BATCH_SIZE,
+        learning_rate=recipe.learning_rate if start is None else recipe.adapting_rate,
+        seed=seed,
+        on_step=lambda step, _: report(f"Training the {recipe.name} network", step, steps),
+    )
+    return network_parts(recipe.name, network, mix)
+
+
+def starting_model(start: str | Model | None, task: str) -> Model | None:
+    model = load_model(start) if isinstance(start, str) else start
+    if model is not None and (model.card.task, model.card.method) != (task, "default"):
+        cause = f"this is a {model.card.method} model for {model.card.task}"
+        raise Refusal(model.name, cause, f"Start from a default model for {task}")
+    return model
+
+
+def provenance(matches: Sequence[LabelledMatch], start: Model | None) -> list[str]:
+    names = [each.name for each in matches] + (start.card.data if start else []) + [SIMULATED]
+    return list(dict.fromkeys(names))
+
+
+@lru_cache(maxsize=_MOST_SIMULATED_MATCHES)
+def _simulated(seed: int) -> LabelledMatch:
+    return simulate_match(_SIMULATED_MINUTES, seed)
+
+
+def _given_sources(recipe: Recipe, labelled: LabelledMatch) -> list[Source]:
+    labels = getattr(labelled, recipe.labels)
+    if labels is None or labels.is_empty():
+        cause = f"there are no {recipe.labels} to learn from"
+        raise Refusal(labelled.name, cause, f"Give a match folder with rows in {recipe.labels}.csv")
+    if not (sources := _sources(recipe, labelled)):
+        cause = f"no moment has both checked {recipe.labels} and enough players in view"
+        raise Refusal(labelled.name, cause, "Check that the labels are on the tracking's clock")
+    return sources
+
+
+def _sources(recipe: Recipe, labelled: LabelledMatch) -> list[Source]:
+    # A period with no labels at all was not tagged; it is not a period in which nothing happened.
+    tagged = set(getattr(labelled, recipe.labels)["period"])
+    motions = [motion for motion in find_motion(labelled.match) if motion.period in tagged]
+    return [source for motion in motions if (source := recipe.source(labelled, motion)).size]

@@ -1,0 +1,34 @@
+"""Trains our status model."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from playstate.labelled import LabelledMatch
+from playstate.models.file import Card, Model
+from playstate.status.decoder import StatusWeights
+from playstate.train.networks.status import StatusNetwork
+from playstate.train.recipe import Progress, Recipe, provenance, starting_model, train_network
+from playstate.train.status_targets import StatusSource, status_loss
+
+STEPS = 600
+START = "status-simulated"
+_RECIPE = Recipe(
+    "status", "stoppages", StatusNetwork, StatusSource, status_loss, simulated_share=0.55
+)
+
+
+def train_status(
+    matches: Sequence[LabelledMatch],
+    *,
+    steps: int = STEPS,
+    seed: int = 0,
+    start: str | Model | None = START,
+    progress: Progress | None = None,
+) -> Model:
+    """Adapts `start` to the matches. With no `start` and no matches, it pretrains on simulation."""
+    earlier = starting_model(start, "status")
+    parts = train_network(
+        _RECIPE, matches, steps=steps, seed=seed, start=earlier, progress=progress
+    )
+    settings = {"steps": steps, "seed": seed, "weights": asdict(StatusWeights())}
+    return Model(Card("status", "default", provenance(matches, earlier), settings=settings), parts)
