@@ -54,6 +54,10 @@ Start = Annotated[
         "Unless given, the shipped one that has seen only simulated matches.",
     ),
 ]
+SimulatedShare = Annotated[
+    float | None,
+    Option(min=0, max=0.9, help="Of the default method's batches. It falls as matches are added."),
+]
 Seed = Annotated[int, Option(min=0, max=2**31, help="The same seed gives the same model.")]
 Licence = Annotated[str | None, Option(metavar="TEXT", help="Recorded in the model.")]
 
@@ -67,6 +71,7 @@ def status(
     ] = StatusMethod.DEFAULT,
     steps: Steps = None,
     start: Start = None,
+    simulated_share: SimulatedShare = None,
     every_nth_frame: Annotated[
         int | None, Option(min=1, help="lang-*: learn from every nth frame at 25 Hz.")
     ] = None,
@@ -79,7 +84,7 @@ def status(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Learn when the ball is in play, from each folder's stoppages.csv."""
-    ours = {"steps": steps, "start": start}
+    ours = {"steps": steps, "start": start, "simulated_share": simulated_share}
     langs = {"every_nth_frame": every_nth_frame, "trials": trials}
     options = _options_for(method, *((ours, langs) if method == "default" else (langs, ours)))
 
@@ -107,6 +112,7 @@ def actions(
     ] = ActionMethod.DEFAULT,
     steps: Steps = None,
     start: Start = None,
+    simulated_share: SimulatedShare = None,
     seed: Seed = 0,
     licence: Licence = None,
     pitch: PitchSize = None,
@@ -114,9 +120,14 @@ def actions(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Learn who does what, from each folder's actions.csv."""
-    ours = {"steps": steps, "start": start}
+    ours = {"steps": steps, "start": start, "simulated_share": simulated_share}
     options = _options_for(
-        method, *((ours, {}) if method == "default" else ({"steps": steps}, {"start": start}))
+        method,
+        *(
+            (ours, {})
+            if method == "default"
+            else ({"steps": steps}, {"start": start, "simulated_share": simulated_share})
+        ),
     )
 
     def trainer() -> Callable[..., "Model"]:
@@ -192,6 +203,4 @@ def _train(
     command = shlex.join([*words, "-o", output.name])
     card = replace(model.card, command=command, licence=licence or model.card.licence)
     replace(model, card=card).save(output)
-    print(
-        f"Wrote {output}. Use it with: playstate analyze TRACKING --model {shlex.quote(str(output))}"
-    )
+    print(f"Done. Use it with: playstate analyze TRACKING --model {shlex.quote(str(output))}")

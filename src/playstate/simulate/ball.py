@@ -27,7 +27,7 @@ from playstate.simulate.state import (
     on_pitch,
 )
 
-_WIND_UP_S = 0.7
+_WIND_UP_S = 0.8
 _REACH_M = 1.5
 _DUEL_M = 2.2
 

@@ -78,5 +78,5 @@ def _pass(state: State, player: int, action: str, restart: str | None) -> Plan:
         return Plan(action, here + down_the_line, mate)
     flight_s = abs(state.position[mate] - here) / state.style.ball_ms
     meets = 1.2 * direction(here - state.position[mate]) * state.rng.random()
-    aim = state.position[mate] + 0.9 * flight_s * state.velocity[mate] + meets
+    aim = state.position[mate] + (0.4 + 0.9 * flight_s) * state.velocity[mate] + meets
     return Plan(action, on_pitch(aim + state.scatter(0.5 + flight_s * 0.7)), mate)

@@ -35,13 +35,13 @@ def move(state: State) -> None:
         wish, involved = _during_play(state, phase)
     # Minds change more slowly than legs, and slowest of all just after the whistle.
     coasting = np.exp((phase.since - state.time) / 3) if isinstance(phase, Dead) else 0
-    mind_s = state.style.reaction_s * (1.1 + 3 * coasting)
-    mind_s[involved] = 1.5 * STEP_S
+    mind_s = state.style.reaction_s * (0.9 + 4 * coasting)
+    mind_s[involved] = 1.2 * STEP_S
     state.wish = state.wish + (limited(wish, _TOP_SPEED_MS) - state.wish) * np.minimum(
         1, STEP_S / mind_s
     )
     lag_s = state.style.agility_s * (1.1 - 0.2 * state.alertness)
-    lag_s[involved] = 0.7 * state.style.agility_s
+    lag_s[involved] = 0.8 * state.style.agility_s
     push = (state.wish - state.velocity) / lag_s
     effort = np.full(22, 0.5 * _TOP_ACCELERATION_MS2) * (0.4 + state.alertness)
     effort[involved] = _TOP_ACCELERATION_MS2
@@ -91,7 +91,7 @@ def _during_play(state: State, phase: Hold | Flight) -> tuple[Places, list[int]]
         if phase.in_hands:
             focus += 25 * ATTACK[phase.player]
         elif phase.plan:
-            focus += 0.25 * (phase.plan.to - focus)
+            focus += state.style.anticipation * (on_pitch(phase.plan.to) - focus)
     else:
         team, focus = TEAM[phase.sender], on_pitch(phase.plan.to)
         is_lost = phase.receiver is None and state.time > phase.since + 0.6
@@ -103,21 +103,30 @@ def _during_play(state: State, phase: Hold | Flight) -> tuple[Places, list[int]]
     exposed = (1 - state.attacking) * np.interp(state.focus.real * ATTACK, (-30, 20), (0.12, 0))
     urgency = (0.2 + 0.2 * near + exposed) * np.exp(0.25 * state.tempo)
     wish = _go(state, team_shape(state), urgency * (0.2 + 0.8 * state.alertness**2))
+    wish += (
+        limited((state.focus - state.position) / 15, 1)
+        * state.style.flow_ms
+        * state.alertness
+        * ~KEEPER
+    )
     wish = _with_runs(state, wish, 0.035 * state.attacking * near * state.alertness)
     involved = _press(state, wish, 1 - team, focus) if alertness == 1 else []
     if isinstance(phase, Hold):
+        if phase.plan and (mate := phase.plan.intended) is not None:
+            wish[mate] = 0.5 * wish[mate] + 0.5 * state.velocity[mate]
         wish[phase.player] = _carry(state, phase)
         return wish, [*involved, phase.player]
 
     remaining = max(phase.until - state.time, 2 * STEP_S)
     chasers = {phase.plan.intended: phase.plan.to, phase.receiver: phase.to}
     for player, place in chasers.items():
-        if player is not None and state.time > phase.since + STEP_S and alertness == 1:
+        if player is not None and alertness == 1:
             # A receiver gets there a little early, and is steadier at the touch.
             haste = 1.0 + 0.25 * min(remaining, 2)
             wish[player] = haste * (on_pitch(place, 0) - state.position[player]) / remaining
             wish[player] += 0.4 * state.fidget[player] * min(1, remaining - 2 * STEP_S)
-            involved.append(player)
+            if remaining < 1:
+                involved.append(player)
     return wish, involved
 
 
@@ -153,7 +162,7 @@ def _press(state: State, wish: Places, team: int, focus: complex) -> list[int]:
         goal_side = direction(-GOAL_LINE * ATTACK[player] - ball)
         own_side = direction(state.position[player] - ball)
         offset = ball + stand_off * direction(goal_side + own_side) - state.position[player]
-        top_speed = (3 + 4 * keenness) * state.style.pace
+        top_speed = (3.5 + 4 * keenness) * state.style.pace
         chase = direction(offset) * min(top_speed, 1.4 * abs(offset)) + 0.5 * state.fidget[player]
         share = (0.4 if rank else 0.9) * state.alertness[player]
         wish[player] += share * (chase - wish[player])

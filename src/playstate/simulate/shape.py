@@ -16,7 +16,7 @@ from playstate.simulate.state import (
 
 _BALL_X = (-52, -30, 0, 25, 52)
 _DEFENDING_BACK_LINE = (-49, -39, -22, -8, 0)
-_ATTACKING_BACK_LINE = (-42, -30, -9, 4, 10)
+_ATTACKING_BACK_LINE = (-44, -33, -9, 6, 12)
 _LENGTH_SCALE = (0.75, 0.85, 1, 1.15, 1.2)
 _OWN_GOAL = -GOAL_LINE * ATTACK
 

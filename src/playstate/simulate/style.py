@@ -35,6 +35,8 @@ class Style:
     agility_s: float
     drift_m: float
     fidget_ms: float
+    anticipation: float  # how much of the coming pass the others read from the passer
+    flow_ms: float  # how strongly everybody is drawn after the ball
     hold_s: float
     pass_m: float
     ball_ms: float
@@ -55,19 +57,21 @@ def random_style(rng: np.random.Generator) -> Style:
         slots += [0j] + [complex(depth, y) for depth, *ys in _FORMATIONS[formation] for y in ys]
     return Style(
         slot=np.array(slots) + 0.06 * rng.standard_normal(44).view(complex),
-        length_m=by_team(25, 38),
-        half_width_m=by_team(16, 23),
-        attacking_half_width_m=by_team(24, 34),
+        length_m=by_team(28, 44),
+        half_width_m=by_team(17, 26),
+        attacking_half_width_m=by_team(26, 38),
         line_height_m=by_team(-4, 5),
         slide=by_team(0.3, 0.5),
         marking=by_team(0.15, 0.7),
         pressing=by_team(0.25, 1.1),
-        reaction_s=rng.uniform(0.2, 0.6) * rng.uniform(0.7, 1.8, 22),
+        reaction_s=rng.uniform(0.15, 0.45) * rng.uniform(0.7, 1.8, 22),
         walk_ms=rng.uniform(1.1, 1.5) * rng.uniform(0.85, 1.15, 22),
         pace=rng.uniform(0.7, 1.2),
         agility_s=rng.uniform(0.5, 1.0),
         drift_m=rng.uniform(2.5, 4.5),
         fidget_ms=rng.uniform(0.3, 1.1),
+        anticipation=rng.uniform(0.3, 0.9),
+        flow_ms=rng.uniform(0.3, 1.0),
         hold_s=rng.uniform(1.2, 2.0),
         pass_m=rng.uniform(8, 13),
         ball_ms=rng.uniform(11.5, 16),

@@ -38,11 +38,14 @@ def train_actions(
     steps: int = STEPS,
     seed: int = 0,
     start: str | Model | None = START,
+    simulated_share: float | None = None,
     progress: Progress | None = None,
 ) -> Model:
     """Adapts `start` to the matches. With no `start` and no matches, it pretrains on simulation."""
     earlier = starting_model(start, "actions")
-    train = partial(train_network, seed=seed, start=earlier, progress=progress)
+    train = partial(
+        train_network, seed=seed, start=earlier, progress=progress, simulated_share=simulated_share
+    )
     parts = train(_POSITIONS, matches, steps=steps)
     with_ball = [each for each in matches if each.match.has_ball]
     if earlier is None or with_ball:

@@ -10,7 +10,7 @@ from torch import nn
 from playstate.errors import Refusal
 from playstate.labelled import LabelledMatch, Labels
 from playstate.models.file import Model, load_model
-from playstate.motion import Motion, find_motion
+from playstate.motion import RATE_HZ, Motion, find_motion
 from playstate.simulate import simulate_match
 from playstate.train.fit import Loss, Mix, Source, fit, load_weights, network_parts
 
@@ -21,6 +21,8 @@ _SIMULATED_MINUTES = 8
 _STEPS_PER_SIMULATED_MATCH = 15
 _MOST_SIMULATED_MATCHES = 400
 _BATCH_SIZE = 8
+# With more labelled time than this, simulated matches make up less and less of a batch.
+_SCARCE_HOURS = 1.5
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Recipe:
     network: Callable[[], nn.Module]
     source: Callable[[LabelledMatch, Motion], Source]
     loss: Loss
-    simulated_share: float  # of each batch, when there are given matches too
+    simulated_share: float  # of each batch, when given matches are scarce
     learning_rate: float = 6e-3
     adapting_rate: float = 2e-3  # when it starts from a trained network
 
@@ -43,16 +45,21 @@ def train_network(
     seed: int,
     start: Model | None,
     progress: Progress | None,
+    simulated_share: float | None = None,
 ) -> dict[str, bytes]:
     """The network's parts of a model file."""
     report = progress or (lambda step, done, total: None)
     given = [source for each in matches for source in _given_sources(recipe, each)]
+    if simulated_share is None:
+        given_hours = sum(source.size for source in given) / RATE_HZ / 3600
+        simulated_share = recipe.simulated_share / max(1, given_hours / _SCARCE_HOURS) ** 0.5
     count = min(_MOST_SIMULATED_MATCHES, 1 + steps // _STEPS_PER_SIMULATED_MATCH)
+    count = count if simulated_share or not given else 0
     simulated = []
     for index in range(count):
         report("Simulating matches", index, count)
         simulated += _sources(recipe, _simulated(seed * _MOST_SIMULATED_MATCHES + index))
-    mix = Mix.of(given, simulated, recipe.simulated_share)
+    mix = Mix.of(given, simulated, simulated_share if given else 1)
 
     torch.manual_seed(seed)
     network = recipe.network()

@@ -23,12 +23,19 @@ def train_status(
     steps: int = STEPS,
     seed: int = 0,
     start: str | Model | None = START,
+    simulated_share: float | None = None,
     progress: Progress | None = None,
 ) -> Model:
     """Adapts `start` to the matches. With no `start` and no matches, it pretrains on simulation."""
     earlier = starting_model(start, "status")
     parts = train_network(
-        _RECIPE, matches, steps=steps, seed=seed, start=earlier, progress=progress
+        _RECIPE,
+        matches,
+        steps=steps,
+        seed=seed,
+        start=earlier,
+        progress=progress,
+        simulated_share=simulated_share,
     )
     settings = {"steps": steps, "seed": seed, "weights": asdict(StatusWeights())}
     return Model(Card("status", "default", provenance(matches, earlier), settings=settings), parts)
