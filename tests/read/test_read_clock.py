@@ -12,7 +12,7 @@ TIME = pl.col("time")
 def test_the_rate_comes_from_the_timestamps(rate):
     table = tracking(rate=rate)
     match = read_match(table)
-    assert match.quality["frame_rate_hz"] == rate
+    assert 1 / match.periods[0].frame_s == pytest.approx(rate, rel=1e-4)
     np.testing.assert_array_equal(match.periods[0].time, table["time"].unique())
 
 
@@ -62,14 +62,9 @@ def test_live_frames_only_is_noticed():
     table = tracking(seconds=150, rate=3, per_team=11)
     live = table.filter(TIME % 40 < 28)
     assert read_match(live).quality["live_frames_only"]
-    assert "no effective time" in read_match(live).quality["notes"][-1]
+    ball_goes_on = table.filter((TIME % 40 < 28) | (pl.col("team") == "ball"))
     broadcast = live.filter(pl.col("player").str.len_chars() == 1)
     one_gap = table.filter(~TIME.is_between(30, 90))
-    assert not any(read_match(t).quality["live_frames_only"] for t in (table, broadcast, one_gap))
-
-
-def test_odd_numbers_of_players_and_a_missing_half_are_noted():
-    notes = read_match(tracking(periods=(2,), per_team=15)).quality["notes"]
-    assert "Period 2 usually has 15 players of home in a frame." in notes
-    assert "Period 1 is missing." in notes
-    assert read_match(tracking(per_team=11)).quality["notes"] == []
+    assert not any(
+        read_match(t).quality["live_frames_only"] for t in (table, broadcast, one_gap, ball_goes_on)
+    )

@@ -20,6 +20,7 @@ def test_rows_become_frames_by_players():
         (1, 0.0, "home", "7", -20.0, 2.0),
         (1, 0.2, "ball", None, 1.0, 1.5),
         (1, 0.2, "Referee", "1", 9.0, 9.0),
+        (1, 0.2, "unknown", "4", 9.0, 9.0),
         (1, 0.2, None, None, 9.0, 9.0),
     ]
     match = read_match(with_rows(tracking().clear(), *rows))
@@ -58,6 +59,7 @@ def test_order_and_repeats_of_rows_do_not_matter(seed, share):
     [
         (("Köln", "Bayern"), ("Bayern", "Köln")),
         (("HOME", "Ajax"), ("home", "Ajax")),
+        (("Us", "Other"), ("Other", "Us")),
         (("Zwolle", "Away"), ("Zwolle", "away")),
     ],
 )

@@ -32,7 +32,7 @@ def assemble(
     encoding: str = "utf-8",
     use_ball: bool = True,
 ) -> Match:
-    """Everything is decided from the players. The ball is added last, and changes nothing else."""
+    """Units, pitch and clock come from the players alone. The ball is added last."""
     source, dropped = recording.source, Counter(recording.dropped)
     people, ball = _people_and_ball(recording, dropped)
     recording = replace(recording, samples=people)  # lets go of the first copy
@@ -65,13 +65,12 @@ def assemble(
         dropped["outside_roster_times"] += sum(_blank_off(p, players, sheet) for p in periods)
     players, periods = _without_the_unseen(source, players, periods)
 
+    if use_ball:
+        periods = [with_ball(p, ball, starts[p.number], scale, pitch, dropped) for p in periods]
     live_frames_only = recording.live_frames_only
     if live_frames_only is None:
         live_frames_only = quality.is_live_frames_only(periods, players, recording.status)
-    players_only = periods
-    if use_ball:
-        periods = [with_ball(p, ball, starts[p.number], scale, pitch, dropped) for p in periods]
-    found = quality.describe(players_only, players, dropped, live_frames_only, notes)
+    found = quality.describe(dropped, live_frames_only, notes)
     if recording.status and not live_frames_only:
         periods = [_with_status(p, recording.status, starts[p.number]) for p in periods]
     teams = tuple(dict.fromkeys(player.team for player in players))

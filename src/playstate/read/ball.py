@@ -28,7 +28,7 @@ def with_ball(
     if not timely.any():
         return period
     time, track = _ball_track(ball.keep(timely))
-    track[(track[:, 0] == 0) & (track[:, 1] == 0) & (track[:, 2] <= -1)] = np.nan
+    track[(track[:, 0] == 0) & (track[:, 1] == 0) & (track[:, 2] < 0)] = np.nan
     strays.blank_markers(track, scale.metres_per_unit(pitch)[0])
     scale.convert(track, pitch)
     dropped["stray_ball_positions"] += strays.blank_strays(track[:, :2])

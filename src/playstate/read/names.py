@@ -6,7 +6,7 @@ from collections.abc import Iterable
 _OFFICIAL = re.compile(
     r"(main |assistant |match |fourth )?(ref|referee|official|linesm[ae]n|umpire)s?( ?\d)?"
 )
-_NO_TEAM = {"", "-", "-1", "?", "unknown", "none", "null", "n/a", "neutral", "other"}
+_NO_TEAM = {"-", "-1", "?", "unknown", "none", "null", "n/a", "neutral", "other"}
 _KEEPER = {"gk", "g", "goalkeeper", "goal keeper", "keeper", "goalie", "tw", "torwart", "portero"}
 
 
@@ -18,9 +18,11 @@ def team_name(written: str, others: Iterable[str] = ()) -> str:
     return min((name for name in others if name.casefold() == folded), default=written)
 
 
-def is_no_team(team: str) -> bool:
-    """Officials, and objects that the tracker could not place."""
-    return team.lower() in _NO_TEAM or bool(_OFFICIAL.fullmatch(team.lower().replace("_", " ")))
+def playing_teams(names: Iterable[str]) -> set[str]:
+    """Without the ball and the officials, nor a third name that says the team is not known."""
+    teams = {name for name in names if name not in ("", "ball")}
+    teams = {name for name in teams if not _OFFICIAL.fullmatch(name.lower().replace("_", " "))}
+    return teams if len(teams) <= 2 else {name for name in teams if name.lower() not in _NO_TEAM}
 
 
 def role_name(written: str | None) -> str | None:

@@ -16,7 +16,7 @@ from playstate.match import Player
 from playstate.read.blocks import count_each, look_up
 from playstate.read.cells import clean_text
 from playstate.read.limits import MOST_PLAYERS
-from playstate.read.names import is_no_team, team_name
+from playstate.read.names import playing_teams, team_name
 from playstate.read.samples import BALL, UNNAMED_MARK, Recording, Samples
 from playstate.read.table import (
     BOXES,
@@ -78,10 +78,12 @@ def _number_tracks(
     pair *= len(ids)
     pair += id_code
     used = count_each(pair, len(teams) * len(ids)) > 0
+    teams = [team_name(name, teams) for name in teams]
+    playing = playing_teams(teams)
     tracks: dict[Player, int] = {}
     number = np.full(len(used), -1, np.int16 if used.sum() < 1 << 15 else np.int32)
     for at in np.flatnonzero(used):
-        found = _track(team_name(teams[at // len(ids)], teams), ids[at % len(ids)])
+        found = _track(teams[at // len(ids)], ids[at % len(ids)], playing)
         if found:
             number[at] = tracks.setdefault(found, len(tracks))
     return tuple(tracks), look_up(number, pair)
@@ -98,10 +100,10 @@ def _distinct(column: pl.Series) -> tuple[list[str], Ints]:
     return [*texts, ""], look_up(place, column.to_physical().fill_null(empty).to_numpy())
 
 
-def _track(team: str, id: str) -> Player | None:
-    if team == "ball" or (is_no_team(team) and id.lower() == "ball"):
+def _track(team: str, id: str, playing: set[str]) -> Player | None:
+    if team == "ball" or (team not in playing and id.lower() == "ball"):
         return BALL
-    if is_no_team(team):
+    if team not in playing:
         return None
     return Player(team, id, identified=bool(id) and not id.startswith(UNNAMED_MARK))
 
