@@ -1,0 +1,146 @@
+"""The training loop of the video networks: seeded, on any device, and resumable after a kill."""
+
+import json
+import math
+import os
+import pickle
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from playstate.errors import Refusal
+from playstate.models.device import choose_device, mixed_precision, working_precision
+
+Batch = dict[str, Tensor]
+
+_SAVE_EVERY_S = 60.0
+_MOST_LOADING_THREADS = 8
+
+
+@dataclass(frozen=True)
+class Run:
+    """What the user chooses about any training."""
+
+    seed: int = 0
+    device: str | None = None
+    # Written as training goes, and carried on from if it is there. The caller removes it.
+    checkpoint: Path | None = None
+    progress: Callable[[str, float, float], None] | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    title: str
+    steps: int  # updates of the weights
+    rate_at: Callable[[int], float]  # the learning rate of each step, counted from 0
+    # The data and settings, as JSON values. Only a checkpoint with the same ones is resumed.
+    identity: dict[str, Any]
+    batches_per_step: int = 1
+    largest_gradient: float = math.inf
+
+
+def run_training(
+    network: nn.Module,
+    optimiser: torch.optim.Optimizer,
+    draw: Callable[[np.random.Generator], Batch],
+    loss_of: Callable[[Batch], Tensor],
+    plan: Plan,
+    run: Run,
+) -> list[float]:
+    """Trains `network` in place, leaves it on the CPU ready to infer, and gives each step's loss.
+
+    Each batch's randomness follows from the seed and its number alone, so a resumed run ends where
+    an unbroken one does. With a GPU, `draw` runs on several threads at once. A parameter group
+    may have a "share" of the learning rate.
+    """
+    device = choose_device(run.device)
+    network.to(device).train()
+    scaler = torch.amp.GradScaler(device.type, enabled=working_precision(device) == torch.float16)
+    identity = json.dumps({**plan.identity, "steps": plan.steps, "seed": run.seed}, sort_keys=True)
+    parts = {"network": network, "optimiser": optimiser, "scaler": scaler}
+    losses = _resume(run.checkpoint, identity, parts)
+
+    numbers = range(len(losses) * plan.batches_per_step, plan.steps * plan.batches_per_step)
+    randoms = (np.random.default_rng([run.seed, number]) for number in numbers)
+    batches = _drawn_ahead(draw, randoms) if device.type == "cuda" else map(draw, randoms)
+    title = f"{plan.title}, resumed at step {len(losses)}" if losses else plan.title
+    saved_at = time.monotonic()
+    for step in range(len(losses), plan.steps):
+        torch.manual_seed(int(np.random.SeedSequence([run.seed, step]).generate_state(1)[0]))
+        optimiser.zero_grad()
+        step_loss = 0.0
+        for part in range(plan.batches_per_step):
+            if run.progress:
+                run.progress(title, step + part / plan.batches_per_step, plan.steps)
+            batch = {name: values.to(device) for name, values in next(batches).items()}
+            with mixed_precision(device):
+                loss = loss_of(batch) / plan.batches_per_step
+            scaler.scale(loss).backward()
+            step_loss += loss.item()
+        if not math.isfinite(step_loss):
+            cause = f"the loss stopped being a number at step {step + 1}"
+            raise Refusal(plan.title, cause, "Train afresh with another --seed")
+        if math.isfinite(plan.largest_gradient):
+            scaler.unscale_(optimiser)
+            nn.utils.clip_grad_norm_(network.parameters(), plan.largest_gradient)
+        for group in optimiser.param_groups:
+            group["lr"] = plan.rate_at(step) * group.get("share", 1.0)
+        scaler.step(optimiser)
+        scaler.update()
+        losses.append(step_loss)
+        is_due = time.monotonic() - saved_at > _SAVE_EVERY_S or len(losses) == plan.steps
+        if run.checkpoint and is_due:
+            _save(run.checkpoint, identity, losses, parts)
+            saved_at = time.monotonic()
+    optimiser.zero_grad()
+    network.cpu().eval()
+    return losses
+
+
+def _drawn_ahead(
+    draw: Callable[[np.random.Generator], Batch], randoms: Iterable[np.random.Generator]
+) -> Iterator[Batch]:
+    """Decoding is slower than a GPU, so the next few batches are made meanwhile."""
+    threads = min(os.cpu_count() or 1, _MOST_LOADING_THREADS)
+    waiting: deque[Future[Batch]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for random in randoms:
+            waiting.append(pool.submit(draw, random))
+            if len(waiting) > threads:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+
+
+def _save(path: Path, identity: str, losses: list[float], parts: dict[str, Any]) -> None:
+    states = {name: part.state_dict() for name, part in parts.items()}
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name(f".{path.name}.partial")
+    torch.save({"identity": identity, "losses": losses, **states}, unfinished)
+    unfinished.replace(path)
+
+
+def _resume(path: Path | None, identity: str, parts: dict[str, Any]) -> list[float]:
+    """The losses of the steps that are done."""
+    if path is None or not path.exists():
+        return []
+    remedy = "Remove it to train afresh, or name another output"
+    try:
+        saved = torch.load(path, map_location="cpu", weights_only=True)
+        is_same = saved["identity"] == identity
+    except (pickle.UnpicklingError, RuntimeError, OSError, EOFError, LookupError, TypeError):
+        raise Refusal(path, "this is not a checkpoint that can be read", remedy) from None
+    if not is_same:
+        raise Refusal(path, "this checkpoint is of a run with other matches or options", remedy)
+    for name, part in parts.items():
+        if saved[name]:  # a scaler that was not in use has no state
+            part.load_state_dict(saved[name])
+    return list(saved["losses"])
