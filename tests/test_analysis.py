@@ -65,7 +65,8 @@ def test_two_models_for_one_task_or_one_for_none_are_refused():
 
 
 def test_every_public_name_loads():
-    assert all(callable(getattr(playstate, name)) for name in playstate.__all__)
+    names = [*playstate.__all__, "train_status", "train_actions"]
+    assert [getattr(playstate, name).__name__ for name in names] == names
 
 
 @pytest.mark.parametrize(

@@ -7,16 +7,23 @@ from playstate.errors import Refusal
 
 if TYPE_CHECKING:
     from playstate.analysis import Analysis, analyze
+    from playstate.read.folder import read_labelled
     from playstate.sync import sync_events
+    from playstate.train.actions import train_actions as train_actions
+    from playstate.train.status import train_status as train_status
 
 __version__ = "0.1.0"
-__all__ = ["Analysis", "Refusal", "analyze", "sync_events"]
+# Training is left out, so that `from playstate import *` works without PyTorch.
+__all__ = ["Analysis", "Refusal", "analyze", "read_labelled", "sync_events"]
 
 # Imported on first use, so that `playstate --help` waits for no array library.
 _MODULES = {
     "Analysis": "playstate.analysis",
     "analyze": "playstate.analysis",
+    "read_labelled": "playstate.read.folder",
     "sync_events": "playstate.sync",
+    "train_actions": "playstate.train.actions",
+    "train_status": "playstate.train.status",
 }
 
 

@@ -4,17 +4,11 @@ import io
 import signal
 import sys
 from collections.abc import Sequence
-from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
-from playstate.cli.terminal import progress
+from playstate.cli import analyze, demo, evaluate, sync, train
 from playstate.errors import Refusal
-
-__all__ = ["build_app", "main", "progress"]
-
-COMMANDS = ("demo", "analyze", "sync", "train", "evaluate")
 
 
 def build_app() -> typer.Typer:
@@ -25,15 +19,10 @@ def build_app() -> typer.Typer:
         rich_markup_mode=None,  # importing Rich's help would double the time of --help
         pretty_exceptions_enable=False,
     )
-    app.callback()(lambda: None)
-    for name in COMMANDS:
-        if find_spec(f"playstate.cli.{name}") is None:
-            continue
-        module = import_module(f"playstate.cli.{name}")
-        if hasattr(module, "app"):
-            app.add_typer(module.app, name=name)
-        else:
-            app.command(name)(getattr(module, name))
+    for command in (demo.demo, analyze.analyze, sync.sync):
+        app.command()(command)
+    app.add_typer(train.app, name="train")
+    app.add_typer(evaluate.app, name="evaluate")
     return app
 
 
