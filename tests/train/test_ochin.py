@@ -73,13 +73,13 @@ def test_a_touch_spans_seven_frames_and_a_drive_lasts_until_the_next_action():
     assert not clip.labels[:, [0, 2, 3]].any()
 
 
-def test_clips_balance_the_classes():
-    labelled = dashing_match()
-    actions = pl.concat([labelled.actions.head(4), labels((17.0, "away", "1", "header"))])
-    sampler, random = ClipSampler([replace(labelled, actions=actions)]), np.random.default_rng(0)
-    drawn = Counter(CLASSES[sampler.draw(random).labels.max()] for _ in range(400))
-    assert drawn.keys() == {"pass", "header"}
-    assert 170 < drawn["header"] < 230
+def test_clips_balance_the_classes_that_have_enough_actions():
+    counts = {(2.0, "pass"): 400, (8.0, "cross"): 50, (14.0, "header"): 5}
+    rows = [(at, "home", "1", action) for (at, action), n in counts.items() for _ in range(n)]
+    sampler = ClipSampler([replace(dashing_match(), actions=labels(*rows))])
+    random = np.random.default_rng(0)
+    drawn = Counter(CLASSES[sampler.draw(random).labels.max()] for _ in range(2100))
+    assert drawn == pytest.approx({"pass": 1000, "cross": 1000, "header": 100}, abs=60)
 
 
 def test_unchecked_frames_are_never_trained_on():

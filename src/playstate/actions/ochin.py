@@ -1,7 +1,5 @@
 """Actions by the game-state graph network of Ochin and others (2025), run without PyTorch."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +13,7 @@ from playstate.game import ACTIONS
 from playstate.match import Match
 from playstate.models.file import Model
 from playstate.models.network import Network
+from playstate.models.pieces import side_by_side
 from playstate.motion import Motion, period_motion
 
 METHOD = "ochin-gnn"
@@ -27,9 +26,8 @@ NO_EDGE = -1
 X, Y, VELOCITY_X, VELOCITY_Y, TEAM = range(5)
 STATE_FEATURES = 5
 
-_SPEED_UNIT_M_S = 5.0
+_SPEED_UNIT_M_S = 2.0
 _CHUNK_FRAMES = 150
-_MOST_THREADS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,8 +101,7 @@ def _probabilities(motion: Motion, model: Model) -> Floats:
             chunk = slice(first, first + _CHUNK_FRAMES)
             probabilities[chunk, graph.columns] = odds / odds.sum(axis=2, keepdims=True)
 
-    with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
-        list(pool.map(fill_chunk, range(0, len(motion.time), _CHUNK_FRAMES)))
+    side_by_side(fill_chunk, range(0, len(motion.time), _CHUNK_FRAMES))
     probabilities[~motion.seen] = np.eye(len(CLASSES))[BACKGROUND]
     return probabilities
 
@@ -121,7 +118,7 @@ def _tube_table(match: Match, motion: Motion, tubes: Tubes) -> pl.DataFrame:
         "start": motion.time[tubes.first] - np.where(is_drive, 0, half_frame_s),
         "end": motion.time[tubes.last] + half_frame_s,
         "team": [match.players[column].team for column in tubes.player],
-        "player": [match.players[column].id for column in tubes.player],
+        "player": [match.players[column].known_id for column in tubes.player],
         "action": [CLASSES[label] for label in tubes.label],
         "x": place[:, 0],
         "y": place[:, 1],
@@ -130,4 +127,4 @@ def _tube_table(match: Match, motion: Motion, tubes: Tubes) -> pl.DataFrame:
         "end_y": end_place[:, 1],
     }
     unknown = {name: [None] * len(touch) for name in tables.ACTIONS if name not in columns}
-    return pl.DataFrame(columns | unknown, schema=tables.ACTIONS).fill_nan(None)
+    return tables.rounded(pl.DataFrame(columns | unknown, schema=tables.ACTIONS))

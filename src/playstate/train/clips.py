@@ -18,6 +18,7 @@ from playstate.motion import Motion, find_motion
 CLIP_FRAMES = 50
 IGNORED = -100  # the label of a player who is unseen, or of a frame that nobody checked
 
+_ACTIONS_FOR_A_FULL_SHARE = 50
 _COLUMNS = ("time", "end", "team", "player", "action")
 _TOUCH_HALF_SPAN_FRAMES = int(TOUCH_HALF_SPAN_S * RATE_HZ)
 
@@ -30,7 +31,11 @@ class Clip:
 
 
 class ClipSampler:
-    """Draws a class, then one of its actions, then a clip that holds it: so classes balance."""
+    """Draws a class, then one of its actions, then a clip that holds it: so classes balance.
+
+    The paper has thousands of each class. A class with a handful is drawn less, or most of the
+    training would go on learning those few by heart.
+    """
 
     def __init__(self, matches: list[LabelledMatch]) -> None:
         self._actions = defaultdict(list)
@@ -49,7 +54,9 @@ class ClipSampler:
             )
 
     def draw(self, random: np.random.Generator) -> Clip:
-        actions = self._actions[random.choice(sorted(self._actions))]
+        classes = [self._actions[label] for label in sorted(self._actions)]
+        shares = np.minimum([len(actions) for actions in classes], _ACTIONS_FOR_A_FULL_SHARE)
+        actions = classes[random.choice(len(classes), p=shares / shares.sum())]
         motion, labels, first, last = actions[random.integers(len(actions))]
         start = int(random.integers(first, last + 1) - random.integers(CLIP_FRAMES))
         start = max(0, min(start, len(labels) - CLIP_FRAMES))

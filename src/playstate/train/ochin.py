@@ -1,6 +1,7 @@
 """Trains the graph network of Ochin and others (2025) on the game state alone."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import torch
@@ -16,9 +17,9 @@ from playstate.train.clips import IGNORED, Clip, ClipSampler
 from playstate.train.export import to_onnx
 from playstate.train.graph_network import GraphNetwork
 
-STEPS = 1500
+STEPS = 1200
 CLIPS_PER_STEP = 6
-CHANGE_COST = 1.0
+CHANGE_COST = 0.5
 
 _LEARNING_RATE = 5e-4
 _WEIGHT_DECAY = 1e-5
@@ -87,7 +88,10 @@ def export_graph_network(network: GraphNetwork) -> bytes:
 def _optimiser(network: GraphNetwork) -> torch.optim.Adam:
     weights = [parameter for parameter in network.parameters() if parameter.ndim > 1]
     biases = [parameter for parameter in network.parameters() if parameter.ndim == 1]
-    groups = [{"params": weights, "weight_decay": _WEIGHT_DECAY}, {"params": biases}]
+    groups: list[dict[str, Any]] = [
+        {"params": weights, "weight_decay": _WEIGHT_DECAY},
+        {"params": biases},
+    ]
     return torch.optim.Adam(groups, lr=_LEARNING_RATE)
 
 
