@@ -1,4 +1,4 @@
-"""Draws stretches of a match for training, changed as other grounds and trackers would change them."""
+"""Draws stretches of a match for training, changed as other grounds and trackers would."""
 
 from dataclasses import dataclass, replace
 
@@ -11,6 +11,8 @@ from playstate.motion import RATE_HZ, Motion
 
 PLAYERS = 22
 _EDGE_FRAMES = 8
+# A few minutes of one team alone may not show which way it attacks.
+_WRONG_WAY_SHARE = 0.12
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,8 @@ def draw_window(
     attack, keeper = motion.attack[columns], motion.keeper[columns]
     hidden = _hidden(tracks[:, 0], ball, attack, keeper, losses, rng)
     tracks[np.broadcast_to(hidden[:, None], tracks.shape[:3])] = np.nan
+    if len(set(attack[~hidden.all(axis=0)])) == 1 and rng.random() < _WRONG_WAY_SHARE:
+        attack = -attack
     changed = replace(
         motion,
         time=time,

@@ -1,0 +1,3 @@
+"""TAAD and TAAD + GNN, the video models of Ochin and others (2025). They need PyTorch."""
+
+METHODS = ("taad", "taad-gnn")
