@@ -10,7 +10,9 @@ from playstate.recording import Recording
 _CLIP_RATE_HZ = 25
 
 
-def recordings_in(folder: Path, match: Match, listed: list[dict[str, Any]]) -> tuple[Recording, ...]:
+def recordings_in(
+    folder: Path, match: Match, listed: list[dict[str, Any]]
+) -> tuple[Recording, ...]:
     """`video.mp4`, or `clips/<first frame>.mp4`, or else the videos `listed` in the summary.
 
     With no offsets in the summary, the periods follow one another with no break between them.

@@ -24,7 +24,9 @@ class Footage:
         self._half_frames_s = np.array([0.5 / each.rate_hz for each in self.videos])
         for recording, video in zip(self.recordings, self.videos, strict=True):
             if video.size != self.size(recording.period):
-                cause = f"its frames differ in size from those of period {recording.period}'s others"
+                cause = (
+                    f"its frames differ in size from those of period {recording.period}'s others"
+                )
                 raise Refusal(video.path, cause, "Export a period's videos at one size")
 
     def size(self, period: int) -> Size:
