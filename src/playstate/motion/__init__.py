@@ -48,9 +48,7 @@ def period_motion(match: Match, period: Period, rate_hz: int = RATE_HZ) -> Motio
     tracks = [smooth_track(period.time, xy, time, rate_hz) for xy in columns]
     position, velocity, acceleration = np.stack([track.derivatives for track in tracks], axis=2)
     team = np.array([match.teams.index(player.team) for player in match.players])
-    attack, keeper = find_sides(
-        time[::rate_hz], position[::rate_hz], team, match.players, match.pitch
-    )
+    attack, keeper = find_sides(match, period, team)
     return Motion(
         period=period.number,
         rate_hz=rate_hz,
