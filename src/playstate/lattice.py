@@ -1,6 +1,7 @@
-"""The decoders' one algorithm: every legal account is a path, and its score the sum of its edges."""
+"""The decoders' one algorithm: each legal account is a path, scored by the sum of its edges."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -70,10 +71,8 @@ class Lattice:
 def _by_level(levels: Ints) -> Iterator[Ints]:
     # Small integers sort by radix, in linear time.
     order = np.argsort(levels.astype(np.min_scalar_type(levels.max())), kind="stable")
-    stops = np.cumsum(np.bincount(levels)).tolist()
-    return (
-        order[first:stop] for first, stop in zip([0, *stops], stops, strict=False) if stop > first
-    )
+    bounds = pairwise([0, *np.cumsum(np.bincount(levels)).tolist()])
+    return (order[first:stop] for first, stop in bounds if stop > first)
 
 
 def pairs_in_ranges(first: Ints, stop: Ints) -> tuple[Ints, Ints]:

@@ -8,9 +8,10 @@ import polars as pl
 from playstate import tables
 from playstate.actions import ochin
 from playstate.actions.account import tell
-from playstate.actions.decoder import ActionWeights, decode_play
+from playstate.actions.decoder import decode_play
 from playstate.actions.evidence import from_classes, network_evidence, with_ball
 from playstate.actions.spells import Spell, find_spells
+from playstate.actions.weights import ActionWeights
 from playstate.arrays import Floats
 from playstate.game import ACTIONS
 from playstate.match import Match, Period

@@ -1,50 +1,30 @@
 """Follows the ball through each spell of play under the rules of the game.
 
 One player has it at a time. It leaves them, flies for as long as the distance takes, and reaches
-another. A spell opens with its restart, by its taker.
+another. So an account is a path of holds and flights, between receptions and releases.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from playstate.actions.evidence import LAST, NEXT, RECEIVES, RELEASES
+from playstate.actions.evidence import LAST, NEXT
+from playstate.actions.flight import flight_fit
+from playstate.actions.moments import NOBODY_EVERY_FRAMES, possible_moments
 from playstate.actions.spells import Spell
+from playstate.actions.weights import ActionWeights
 from playstate.arrays import Floats, Ints, length, log_softmax, running_total
 from playstate.game import SHORTEST_DRIVE_S
 from playstate.lattice import Lattice, pairs_in_ranges
 from playstate.motion import RATE_HZ, Motion
 
-_LEAST_TOUCH_LOGIT = -4.0
-_MOST_PER_FRAME = 3
 _LONGEST_HOLD_FRAMES = 30 * RATE_HZ
 _LONGEST_FLIGHT_FRAMES = 7 * RATE_HZ
-# Somebody unseen can always have the ball, so that there is always a path.
-_NOBODY_EVERY_FRAMES = 10
 _LEAST_LOG_PROBABILITY = -7.0
 _HOPELESS_SCORE = -9.0
-# A flight's median time is this, and the distance at this speed; log-normal, with a long tail.
-_FLIGHT_LEAD_S, _FLIGHT_SPEED_MS, _FLIGHT_SPREAD = 0.45, 16.0, 0.33
-_FASTEST_BALL_MS = 45.0
 # How much of a touch's probability a moment this many frames away can claim as a hit.
 _HIT = np.array([0.35, 0.8, 0.93, 0.97, 0.99, 1, 0.99, 0.97, 0.93, 0.8, 0.35], np.float32)
-
-
-@dataclass(frozen=True)
-class ActionWeights:
-    """Chosen by cross-validation, and kept in the model file."""
-
-    frames: float = 0.12  # neighbouring frames repeat each other, so each counts for little
-    touches: float = 0.6
-    flight: float = 0.7
-    per_possession: float = 1.0
-    # The final path trades its own score against the chance that each of its actions is right.
-    hedging: float = 4.0
-    break_even: float = 0.4
-    positions_beside_ball: float = 0.2
-    least_confidence: float = 0.25
-    confidence_slope: float = 1.0
-    confidence_shift: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,181 +38,123 @@ class Decoded:
     releases: Floats
 
 
-@dataclass(frozen=True, eq=False)
-class _Moments:
-    """Possible receptions or releases, in order of time."""
-
-    frame: Ints
-    column: Ints
-    spell: Ints
+class _Edges(NamedTuple):
+    source: Ints
+    target: Ints
     score: Floats
 
 
 def decode_play(
     motion: Motion, evidence: Floats, spells: list[Spell], weights: ActionWeights
 ) -> Decoded:
-    nobody = evidence.shape[1] - 1
-    first, stop = np.array([(spell.first, spell.stop) for spell in spells]).T
-    receptions, releases = _possible_moments(evidence, spells, weights)
-    last, upcoming = (
-        running_total(
-            weights.frames
-            * log_softmax(np.ascontiguousarray(evidence[..., role])).clip(_LEAST_LOG_PROBABILITY)
+    play = _Play(motion, evidence, spells, weights)
+    holds = play.holds()
+    lattice, scores = play.lattice(holds)
+    count = len(holds.score)
+    first, last = play.receptions.frame[holds.source], play.releases.frame[holds.target]
+    holder = play.releases.column[holds.target]
+
+    held = lattice.posterior(scores)[:count]
+    is_drive = last - first > SHORTEST_DRIVE_S * RATE_HZ
+    drives = _chance_nearby(first, holder, held * is_drive, evidence.shape[:2])
+    releases = _chance_nearby(last, holder, held, evidence.shape[:2])
+
+    gain = releases[last, holder] - weights.break_even
+    gain += is_drive * (drives[first, holder] - weights.break_even)
+    scores[:count] += weights.hedging * gain
+    rows = np.column_stack([first, last, holder])
+    paths = lattice.best_paths(scores)
+    return Decoded([rows[path[path < count]] for path in paths], drives, releases)
+
+
+class _Play:
+    """Every way that a period's spells could have gone."""
+
+    def __init__(
+        self, motion: Motion, evidence: Floats, spells: list[Spell], weights: ActionWeights
+    ) -> None:
+        self._weights = weights
+        self._nobody = evidence.shape[1] - 1
+        self._places = np.pad(motion.position, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan)
+        self._first, self._stop = np.array([(spell.first, spell.stop) for spell in spells]).T
+        self.receptions, self.releases = possible_moments(evidence, spells, weights.touches)
+        self._touched_last = _role_totals(evidence[..., LAST], weights.frames)
+        self._touches_next = _role_totals(evidence[..., NEXT], weights.frames)
+
+    def lattice(self, holds: _Edges) -> tuple[Lattice, Floats]:
+        """With its edges' scores, of which the holds' come first."""
+        receptions, releases, first = self.receptions, self.releases, self._first
+        # Nodes: the receptions, the releases, and then each spell's start and end.
+        released = len(receptions.frame)
+        starts = released + len(releases.frame) + np.arange(len(first))
+        ends = starts + len(first)
+        levels = (
+            2 * (receptions.frame - first[receptions.spell]) + 1,
+            2 * (releases.frame - first[releases.spell]) + 2,
+            0 * first,
+            2 * (self._stop - first) + 1,
         )
-        for role in (LAST, NEXT)
-    )
-    # Scores are measured against the best that any player could have had, so bad edges stand out.
-    last, upcoming = (
-        total - running_total(np.diff(total, axis=0).max(axis=1))[:, None]
-        for total in (last, upcoming)
-    )
+        opens = np.flatnonzero(receptions.frame == first[receptions.spell])
+        flights, exits = self._flights(), self._exits()
+        edges = (
+            (holds.source, released + holds.target, holds.score),
+            (released + flights.source, flights.target, flights.score),
+            (starts[receptions.spell[opens]], opens, receptions.score[opens]),
+            (released + exits.source, ends[exits.target], exits.score),
+        )
+        source, target, scores = map(np.concatenate, zip(*edges, strict=True))
+        return Lattice(np.concatenate(levels), source, target, starts, ends), scores
 
-    got, gave, hold_score = _holds(receptions, releases, last + upcoming, stop, nobody)
-    hold_score += releases.score[gave] + weights.per_possession
-    sent, met, flight_score = _flights(motion, releases, receptions, last, upcoming, stop, weights)
-    flight_score += receptions.score[met]
+    def holds(self) -> _Edges:
+        """From each reception to each later release by the same player."""
+        receptions, releases = self.receptions, self.releases
+        total = self._touched_last + self._touches_next
+        by_player = np.argsort(releases.column, kind="stable")
+        keys = (releases.column * len(total) + releases.frame)[by_player]
+        until = np.minimum(receptions.frame + _LONGEST_HOLD_FRAMES, self._stop[receptions.spell])
+        base = receptions.column * len(total)
+        got, gave = pairs_in_ranges(*np.searchsorted(keys, [base + receptions.frame, base + until]))
+        gave = by_player[gave]
+        column = releases.column[gave]
+        score = total[releases.frame[gave], column] - total[receptions.frame[got], column]
+        kept = score > _HOPELESS_SCORE
+        score += releases.score[gave] + self._weights.per_possession
+        return _Edges(got[kept], gave[kept], score[kept])
 
-    # Nodes: the receptions, the releases, and then each spell's start and end.
-    released = len(receptions.frame)
-    starts = released + len(releases.frame) + np.arange(len(spells))
-    ends = starts + len(spells)
-    opens = np.flatnonzero(receptions.frame == first[receptions.spell])
-    to_end = stop[releases.spell] - releases.frame
-    closes = np.flatnonzero(to_end <= _LONGEST_FLIGHT_FRAMES)
-    leaves, column, end = (
-        releases.frame[closes],
-        releases.column[closes],
-        stop[releases.spell[closes]],
-    )
-    closing_score = (
-        last[end, column]
-        - last[leaves, column]
-        + 0.5 * (upcoming[end, nobody] - upcoming[leaves, nobody])
-    )
-    lattice = Lattice(
-        level=np.concatenate(
-            [
-                2 * (receptions.frame - first[receptions.spell]) + 1,
-                2 * (releases.frame - first[releases.spell]) + 2,
-                0 * first,
-                2 * (stop - first) + 1,
-            ]
-        ),
-        source=np.concatenate(
-            [got, released + sent, starts[receptions.spell[opens]], released + closes]
-        ),
-        target=np.concatenate([released + gave, met, opens, ends[releases.spell[closes]]]),
-        starts=starts,
-        ends=ends,
-    )
-    scores = np.concatenate([hold_score, flight_score, receptions.score[opens], closing_score])
+    def _flights(self) -> _Edges:
+        """From each release to each reception soon after by another player."""
+        receptions, releases = self.receptions, self.releases
+        until = np.minimum(releases.frame + _LONGEST_FLIGHT_FRAMES, self._stop[releases.spell])
+        sent, met = pairs_in_ranges(*np.searchsorted(receptions.frame, [releases.frame + 1, until]))
+        leaves, sender = releases.frame[sent], releases.column[sent]
+        arrives, receiver = receptions.frame[met], receptions.column[met]
+        at_release = (releases.frame, releases.column)
+        at_reception = (receptions.frame, receptions.column)
+        score = self._touched_last[arrives, sender] - self._touched_last[at_release][sent]
+        score += self._touches_next[at_reception][met] - self._touches_next[leaves, receiver]
+        is_way_out = (receiver == self._nobody) & (arrives - leaves <= NOBODY_EVERY_FRAMES)
+        kept = np.flatnonzero(((score > _HOPELESS_SCORE / 2) & (sender != receiver)) | is_way_out)
+        sent, met = sent[kept], met[kept]
 
-    held = lattice.posterior(scores)[: len(got)]
-    begin, finish, holder = receptions.frame[got], releases.frame[gave], releases.column[gave]
-    is_drive = finish - begin > SHORTEST_DRIVE_S * RATE_HZ
-    drives = _chance_nearby(begin, holder, held * is_drive, evidence.shape[:2])
-    endings = _chance_nearby(finish, holder, held, evidence.shape[:2])
-    gain = (
-        endings[finish, holder]
-        - weights.break_even
-        + is_drive * (drives[begin, holder] - weights.break_even)
-    )
-    scores[: len(got)] += weights.hedging * gain
-    holds = np.column_stack([begin, finish, holder])
-    return Decoded(
-        [holds[path[path < len(got)]] for path in lattice.best_paths(scores)], drives, endings
-    )
+        distance = length(self._places[at_reception][met] - self._places[at_release][sent])
+        fit = flight_fit(distance, (arrives - leaves)[kept] / RATE_HZ)
+        return _Edges(sent, met, score[kept] + self._weights.flight * fit + receptions.score[met])
+
+    def _exits(self) -> _Edges:
+        """From each release that could be its spell's last, to that spell."""
+        releases, nobody = self.releases, self._nobody
+        last = np.flatnonzero(self._stop[releases.spell] - releases.frame <= _LONGEST_FLIGHT_FRAMES)
+        leaves, sender, spell = releases.frame[last], releases.column[last], releases.spell[last]
+        end = self._stop[spell]
+        score = self._touched_last[end, sender] - self._touched_last[leaves, sender]
+        score += 0.5 * (self._touches_next[end, nobody] - self._touches_next[leaves, nobody])
+        return _Edges(last, spell, score)
 
 
-def _possible_moments(
-    evidence: Floats, spells: list[Spell], weights: ActionWeights
-) -> tuple[_Moments, _Moments]:
-    nobody = evidence.shape[1] - 1
-    logits = np.ascontiguousarray(evidence[..., [RECEIVES, RELEASES]].transpose(2, 0, 1))
-    spell_of = np.full(len(evidence), -1)
-    for index, spell in enumerate(spells):
-        spell_of[spell.first : spell.stop] = index
-        # Whoever has the ball as the view opens or closes needs no touch to explain it.
-        for channel, frame in ((0, spell.first), (1, spell.stop - 1)):
-            logits[channel, frame] = np.maximum(
-                logits[channel, frame], log_softmax(evidence[frame, :, LAST]) - 1
-            )
-
-    rank = max(nobody + 1 - _MOST_PER_FRAME, 0)
-    possible = (logits >= np.sort(logits, axis=2)[..., rank, None]) & (logits > _LEAST_TOUCH_LOGIT)
-    possible[:, ::_NOBODY_EVERY_FRAMES, nobody] = True
-    for spell in spells:
-        possible[:, spell.first, nobody] = True
-        if spell.opened_by is None:
-            logits[:, spell.first, nobody] = -1
-        elif spell.opened_by.restart is not None:
-            taker = nobody if spell.opened_by.taker is None else spell.opened_by.taker
-            # The taker plays the ball at once, and may not touch it again before another does.
-            possible[:, spell.first] = False
-            possible[1, spell.first + 1 : spell.first + 2 * RATE_HZ, taker] &= taker == nobody
-            possible[:, spell.first, taker], logits[:, spell.first, taker] = True, 2
-    possible[:, spell_of < 0] = False
-
-    def moments(channel: int) -> _Moments:
-        frame, column = np.nonzero(possible[channel])
-        score = weights.touches * logits[channel, frame, column].clip(-12).astype(float)
-        return _Moments(frame, column, spell_of[frame], score)
-
-    return moments(0), moments(1)
-
-
-def _holds(
-    receptions: _Moments, releases: _Moments, total: Floats, stop: Ints, nobody: int
-) -> tuple[Ints, Ints, Floats]:
-    """Every reception with every later release by the same player, and its score."""
-    by_player = np.argsort(releases.column, kind="stable")
-    keys = (releases.column * len(total) + releases.frame)[by_player]
-    until = np.minimum(receptions.frame + _LONGEST_HOLD_FRAMES, stop[receptions.spell])
-    base = receptions.column * len(total)
-    got, gave = pairs_in_ranges(*np.searchsorted(keys, [base + receptions.frame, base + until]))
-    gave = by_player[gave]
-    column = releases.column[gave]
-    score = total[releases.frame[gave], column] - total[receptions.frame[got], column]
-    kept = score > _HOPELESS_SCORE
-    return got[kept], gave[kept], score[kept]
-
-
-def _flights(
-    motion: Motion,
-    releases: _Moments,
-    receptions: _Moments,
-    last: Floats,
-    upcoming: Floats,
-    stop: Ints,
-    weights: ActionWeights,
-) -> tuple[Ints, Ints, Floats]:
-    """Every release with every reception soon after by another player, and its score."""
-    nobody = last.shape[1] - 1
-    until = np.minimum(releases.frame + _LONGEST_FLIGHT_FRAMES, stop[releases.spell])
-    sent, met = pairs_in_ranges(*np.searchsorted(receptions.frame, [releases.frame + 1, until]))
-    leaves, sender = releases.frame[sent], releases.column[sent]
-    arrives, receiver = receptions.frame[met], receptions.column[met]
-    score = last[arrives, sender] - last[releases.frame, releases.column][sent]
-    score += upcoming[receptions.frame, receptions.column][met] - upcoming[leaves, receiver]
-    is_way_out = (receiver == nobody) & (arrives - leaves <= _NOBODY_EVERY_FRAMES)
-    kept = np.flatnonzero(((score > _HOPELESS_SCORE / 2) & (sender != receiver)) | is_way_out)
-    sent, met, score = sent[kept], met[kept], score[kept]
-
-    places = np.pad(motion.position, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan)
-    distance = length(
-        places[receptions.frame, receptions.column][met]
-        - places[releases.frame, releases.column][sent]
-    )
-    seconds = (arrives - leaves)[kept] / RATE_HZ
-    return sent, met, score + weights.flight * flight_fit(distance, seconds)
-
-
-def flight_fit(distance_m: Floats, seconds: Floats) -> Floats:
-    """The logarithm of how well a time suits a distance: 0 at best, middling if that is unknown."""
-    median_s = _FLIGHT_LEAD_S * np.minimum(1, distance_m / 5) + distance_m / _FLIGHT_SPEED_MS + 0.05
-    miss = np.log(seconds / median_s) / _FLIGHT_SPREAD
-    fit = -3 * np.log1p(miss * miss / 5) - 20 * (distance_m > _FASTEST_BALL_MS * (seconds + 0.2))
-    return np.nan_to_num(fit, nan=-1.0)
+def _role_totals(logits: Floats, weight: float) -> Floats:
+    """Running totals, measured against each frame's best player so that bad edges stand out."""
+    scores = log_softmax(np.ascontiguousarray(logits)).clip(_LEAST_LOG_PROBABILITY)
+    return running_total(weight * (scores - scores.max(axis=1, keepdims=True)))
 
 
 def _chance_nearby(frame: Ints, column: Ints, chance: Floats, shape: tuple[int, ...]) -> Floats:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -75,5 +76,5 @@ def run_in_pieces(
                 outputs[name][first:stop] = kept
 
     cuts = [np.linspace(a, b, -((a - b) // piece) + 1).astype(int).tolist() for a, b in spans]
-    side_by_side(run, [bounds for cut in cuts for bounds in zip(cut, cut[1:], strict=False)])
+    side_by_side(run, [bounds for cut in cuts for bounds in pairwise(cut)])
     return outputs

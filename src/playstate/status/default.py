@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from playstate.arrays import Bools, Floats, calibrated, runs, sigmoid
+from playstate.arrays import Bools, Floats, Ints, calibrated, runs, sigmoid
 from playstate.match import Period
 from playstate.models.file import Model
 from playstate.models.network import Network
@@ -13,7 +13,7 @@ from playstate.motion.ball import time_touches
 from playstate.status.coverage import enough_players
 from playstate.status.decoder import StatusWeights, decode_status
 from playstate.status.evidence import STEP_S, StatusEvidence, status_evidence
-from playstate.status.restarts import find_restart
+from playstate.status.restarts import Restart, find_restart
 from playstate.status.result import Status, Stoppage
 
 _FIRST_TOUCH_REACH_S = 1.2
@@ -23,62 +23,51 @@ _SHORTEST_SEEN_S = 1.0
 def default_status(period: Period, motion: Motion, model: Model) -> Status:
     known = enough_players(motion)
     evidence = status_evidence(motion, known, Network(model.parts["status.onnx"]))
-    return status_from(
-        period, motion, known, evidence, StatusWeights(**model.card.settings["weights"])
-    )
+    weights = StatusWeights(**model.card.settings["weights"])
+    return status_from(period, motion, known, evidence, weights)
 
 
 def status_from(
     period: Period, motion: Motion, known: Bools, evidence: StatusEvidence, weights: StatusWeights
 ) -> Status:
     decoded = decode_status(evidence, weights)
-    frames = len(evidence.time)
-    period_end = period.time[-1] + period.frame_s
-    confidence = calibrated(decoded.confidence, weights.confidence_slope, weights.confidence_shift)
-    restarts = {
-        index: find_restart(motion, evidence, stop, decoded.restart[index])
-        for index, stop in enumerate(decoded.spans[:, 1].tolist())
-        if stop < frames
-    }
-    starts = [
-        _peak_time(evidence.time, evidence.starts, first) if first else period.time[0]
-        for first in decoded.spans[:, 0]
+    restarts = [
+        find_restart(motion, evidence, stop, kinds) if stop < len(evidence.time) else None
+        for stop, kinds in zip(decoded.spans[:, 1].tolist(), decoded.restart, strict=True)
     ]
-    ends = np.array(
-        [
-            _peak_time(evidence.time, evidence.ends, stop) if stop < frames else period_end
-            for stop in decoded.spans[:, 1]
-        ]
-    )
-    taken = [index for index, restart in restarts.items() if restart.taker is not None]
-    takers = np.array([restarts[index].taker for index in taken], int)
-    ends[taken] = time_touches(period, ends[taken], takers, _FIRST_TOUCH_REACH_S, sends=True)
-    ends = np.minimum(ends, np.append(np.array(starts[1:]) - STEP_S, period_end)[: len(ends)])
+    times = _times(period, evidence, decoded.spans, restarts).tolist()
+    confidence = calibrated(decoded.confidence, weights.confidence_slope, weights.confidence_shift)
 
     stoppages = []
-    for index, (start, end) in enumerate(zip(starts, ends.tolist(), strict=True)):
-        for first, last in _seen_parts(motion, known, float(start), end):
-            stoppage = Stoppage(round(first, 3), round(last, 3), float(confidence[index]))
-            if last == end and (restart := restarts.get(index)):
-                team = None if restart.taker is None else int(motion.team[restart.taker])
-                stoppage = replace(
-                    stoppage,
-                    restart=restart.kind,
-                    team=team,
-                    taker=restart.taker,
-                    place=restart.place,
-                )
+    for (start, end), restart, sureness in zip(times, restarts, confidence.tolist(), strict=True):
+        for first, last in _seen_parts(motion, known, start, end):
+            stoppage = Stoppage(round(first, 3), round(last, 3), sureness)
+            if restart and last == end:
+                stoppage = replace(stoppage, **restart._asdict())
             stoppages.append(stoppage)
-    in_play = 1 - np.interp(motion.time, evidence.time, decoded.dead)
-    return Status(
-        motion.period, motion.time, known, np.where(known, in_play, np.nan), tuple(stoppages)
+    in_play = np.where(known, 1 - np.interp(motion.time, evidence.time, decoded.dead), np.nan)
+    return Status(motion.period, motion.time, known, in_play, tuple(stoppages))
+
+
+def _times(
+    period: Period, evidence: StatusEvidence, spans: Ints, restarts: list[Restart | None]
+) -> Floats:
+    """Rows of (start, end), finer than a frame. With a ball, the end is the taker's touch."""
+    period_end = period.time[-1] + period.frame_s
+    times = np.tile([period.time[0], period_end], (len(spans), 1))
+    for index, edge in np.argwhere((spans > 0) & (spans < len(evidence.time))):
+        logits = (evidence.starts, evidence.ends)[edge]
+        around = slice(spans[index, edge] - 1, spans[index, edge] + 2)
+        weights = sigmoid(logits[around]) ** 2 + 1e-12
+        times[index, edge] = np.average(evidence.time[around], weights=weights)
+
+    takers = {i: each.taker for i, each in enumerate(restarts) if each and each.taker is not None}
+    taken, columns = np.array(list(takers.items()), int).reshape(-1, 2).T
+    times[taken, 1] = time_touches(
+        period, times[taken, 1], columns, _FIRST_TOUCH_REACH_S, sends=True
     )
-
-
-def _peak_time(time: Floats, logits: Floats, frame: int) -> float:
-    """Finer than a frame: the centre of the probability round it."""
-    around = slice(max(frame - 1, 0), frame + 2)
-    return float(np.average(time[around], weights=sigmoid(logits[around]) ** 2 + 1e-12))
+    times[:-1, 1] = np.minimum(times[:-1, 1], times[1:, 0] - STEP_S)
+    return times
 
 
 def _seen_parts(

@@ -11,7 +11,7 @@ from playstate.motion import RATE_HZ, Motion
 
 STRIDE = 2
 STEP_S = STRIDE / RATE_HZ
-_PIECE_FRAMES = 1000
+_PIECE_FRAMES = 700
 _MARGIN_FRAMES = 68
 
 _MISSING, _OUTSIDE, _STILL, _SLOW, _FAST = range(5)
@@ -66,7 +66,7 @@ def _ball_looks(motion: Motion) -> Ints:
 
 
 def _ball_logits(looks: Ints, dead: Floats, known: Bools) -> Floats:
-    """Providers drop, freeze or follow a dead ball, so each look's worth is learnt from the match."""
+    """Providers drop, freeze or follow a dead ball, so each match shows what a look means."""
     sure = (dead > 0.9, dead < 0.1)
     seconds = np.array(
         [np.bincount(looks[frames & known], minlength=5) * STEP_S for frames in sure]

@@ -1,6 +1,6 @@
 """Who restarted play, how, and where."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,11 +20,13 @@ _PLACE_SLACK_M = 3.0
 _WORST_FIT = -7.0
 
 
-@dataclass(frozen=True)
-class Restart:
-    kind: str
-    taker: int | None
-    place: tuple[float, float] | None
+class Restart(NamedTuple):
+    """The fields of a Stoppage that tell how it ended."""
+
+    restart: str
+    team: int | None = None
+    taker: int | None = None
+    place: tuple[float, float] | None = None
 
 
 def find_restart(motion: Motion, evidence: StatusEvidence, frame: int, kinds: Floats) -> Restart:
@@ -34,7 +36,7 @@ def find_restart(motion: Motion, evidence: StatusEvidence, frame: int, kinds: Fl
     moment = int(nearest(motion.time, evidence.time[frame]))
     position = motion.position[moment]
     if motion.ball is not None:
-        soon = slice(moment - 2, moment + 4)
+        soon = slice(max(moment - 2, 0), moment + 4)
         gap = np.fmin.reduce(
             length(motion.position[soon] - motion.ball[soon, None, :2]), initial=np.inf
         )
@@ -47,13 +49,13 @@ def find_restart(motion: Motion, evidence: StatusEvidence, frame: int, kinds: Fl
     score = np.log(kinds)[:, None] + taker_score + fit
     kind, taker = np.unravel_index(score.argmax(), score.shape)
     if taker == len(position):
-        return Restart(RESTARTS[kind], None, None)
+        return Restart(RESTARTS[kind])
     x, y = spots[kind, taker].tolist()
-    return Restart(RESTARTS[kind], int(taker), (x, y))
+    return Restart(RESTARTS[kind], int(motion.team[taker]), int(taker), (x, y))
 
 
 def _nearest_spots(position: Floats, pitch: Pitch) -> Floats:
-    """(restarts, players, 2): the closest place where the laws let each player take each restart."""
+    """(restarts, players, 2): the closest place where each player could take each restart."""
     goal_line, touchline = pitch.length / 2, pitch.width / 2
     x, y = np.clip(position, [-goal_line, -touchline], [goal_line, touchline]).T
     side, nought = np.copysign(touchline, y), 0 * x

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
 
-from playstate.actions.decoder import ActionWeights
+from playstate.actions.weights import ActionWeights
 from playstate.labelled import LabelledMatch
 from playstate.models.file import Card, Model
 from playstate.train.action_targets import ActionSource, action_loss

@@ -1,0 +1,20 @@
+"""The action decoder's settings."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ActionWeights:
+    """Chosen by cross-validation, and kept in the model file."""
+
+    frames: float = 0.12  # neighbouring frames repeat each other, so each counts for little
+    touches: float = 0.6
+    flight: float = 0.7
+    per_possession: float = 1.0
+    # The final path trades its own score against the chance that each of its actions is right.
+    hedging: float = 4.0
+    break_even: float = 0.4
+    positions_beside_ball: float = 0.2
+    least_confidence: float = 0.25
+    confidence_slope: float = 1.0
+    confidence_shift: float = 0.0
