@@ -9,3 +9,11 @@ def shared_data():
     if not data.is_dir():
         pytest.skip("../shared/data is absent")
     return data
+
+
+@pytest.fixture(scope="module")
+def browser():
+    import chromium
+
+    with chromium.launched() as browser:
+        yield browser
