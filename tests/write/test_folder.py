@@ -119,7 +119,8 @@ def fail_at(monkeypatch, step, before_failing):
 
 
 @pytest.mark.parametrize(
-    ("has_earlier", "step"), [(False, k) for k in range(8)] + [(True, k) for k in range(21)]
+    ("has_earlier", "step"),
+    [(False, k) for k in range(len(FILES) + 1)] + [(True, k) for k in range(3 * len(FILES))],
 )
 def test_a_failure_or_a_kill_at_any_step_harms_nothing(tmp_path, monkeypatch, has_earlier, step):
     place, killed = tmp_path / "place", tmp_path / "killed"

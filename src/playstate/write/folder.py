@@ -13,6 +13,7 @@ from playstate.write.staging import publish, tidy
 
 TRACKING = "tracking.parquet"
 SUMMARY = "summary.json"
+REVIEW = "review.sqlite"
 FILES = (
     TRACKING,
     "status.parquet",
@@ -20,6 +21,7 @@ FILES = (
     "actions.csv",
     "candidates.csv",
     "players.csv",
+    "report.html",
     SUMMARY,
 )
 
@@ -28,6 +30,11 @@ def check_folder(folder: Path, source: Path | None) -> None:
     """Refuses now what `write_folder` would refuse after the long work."""
     with _refusing_os_errors(folder):
         _earlier_files(folder, source)
+
+
+def is_reviewed(folder: Path) -> bool:
+    """Whether the folder holds a person's decisions, or is open for review now."""
+    return (folder / REVIEW).exists()
 
 
 def holds_source(folder: Path, source: Path | None) -> bool:
@@ -53,6 +60,9 @@ def _earlier_files(folder: Path, source: Path | None) -> dict[str, str]:
     """The files of an earlier result, with their checksums. Any other in the way is refused."""
     if os.path.lexists(folder) and not folder.is_dir():
         raise Refusal(folder, "this is not a folder", "Give a new or an empty folder as the output")
+    if is_reviewed(folder):
+        cause = f"this match has been reviewed, and a new analysis would overrule {REVIEW}"
+        raise Refusal(folder, cause, "Give another output folder")
     tidy(folder.resolve())
     written = _written_files(folder / SUMMARY)
     earlier = {}
