@@ -41,6 +41,14 @@ class Period:
         return float(np.median(np.diff(self.time))) if len(self.time) > 1 else 0.04
 
 
+@dataclass(frozen=True)
+class Filming:
+    """What a tracking file itself says about the match's one video."""
+
+    offsets_s: dict[int, float]  # for each period, the video's time at the period's time 0
+    box_frame: tuple[int, int]  # the width and height of the picture that boxes are measured in
+
+
 @dataclass(frozen=True, eq=False)
 class Match:
     source: str  # the file's name, or the kind of table, for messages
@@ -50,6 +58,7 @@ class Match:
     pitch: Pitch = field(default_factory=Pitch)
     # What reading found or mended, as plain JSON values, for the summary's data quality.
     quality: dict[str, Any] = field(default_factory=dict)
+    filming: Filming | None = None
 
     @property
     def has_ball(self) -> bool:
