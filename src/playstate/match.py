@@ -58,6 +58,8 @@ class Match:
     pitch: Pitch = field(default_factory=Pitch)
     # What reading found or mended, as plain JSON values, for the summary's data quality.
     quality: dict[str, Any] = field(default_factory=dict)
+    # As the user set it, by period: 1 where the first team attacks towards +x, else -1.
+    direction: dict[int, int] = field(default_factory=dict)
     filming: Filming | None = None
 
     @property

@@ -35,9 +35,9 @@ class Companions:
         found = self.named(*kinds)
         if not found:
             found = [path for path in self._beside(kinds) if not self._is_of_another_match(path)]
-            ours = [path for path in found if _words(path) <= _words(self._tracking)]
-            most = max((len(_words(path)) for path in ours), default=0)
-            found = [path for path in ours if len(_words(path)) == most] or found
+            ours = [path for path in found if name_words(path) <= name_words(self._tracking)]
+            most = max((len(name_words(path)) for path in ours), default=0)
+            found = [path for path in ours if len(name_words(path)) == most] or found
             alike = [path for path in found if _numbers(path) == _numbers(self._tracking)]
             found = alike if alike and _numbers(self._tracking) else found
         if len(found) > 1:
@@ -84,7 +84,7 @@ class Companions:
         return bool(theirs and ours and not theirs & ours)
 
 
-def _words(path: Path) -> set[str]:
+def name_words(path: Path) -> set[str]:
     return {w for w in re.findall(r"[^\W_]+", path.name.lower()) if not _COMMON_WORDS.fullmatch(w)}
 
 
