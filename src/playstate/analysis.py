@@ -3,7 +3,9 @@
 import io
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from importlib.util import find_spec
+from numbers import Real
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -14,7 +16,7 @@ from playstate.actions import find_actions
 from playstate.errors import Refusal
 from playstate.game import Pitch
 from playstate.match import Match
-from playstate.models.file import Model, load_model
+from playstate.models.choice import ModelChoice, choose_models
 from playstate.motion import find_motion
 from playstate.read import read_match
 from playstate.results.players import players_table
@@ -23,9 +25,6 @@ from playstate.results.timeline import status_table
 from playstate.status import find_status, stoppage_table
 from playstate.write.folder import TRACKING, holds_source, write_folder
 from playstate.write.tracking import tracking_parquet, tracking_table
-
-TASKS = ("status", "actions")
-ModelChoice = str | Path | Model
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,6 +80,9 @@ def analyze(
     use_ball: bool = True,
     only: Literal["status"] | None = None,
     model: ModelChoice | Iterable[ModelChoice] = (),
+    video: str | Path | Sequence[str | Path] = (),
+    video_offset: float | str | Sequence[float | str] = (),
+    pitch_points: Any = None,
     progress: Callable[[str], None] = lambda step: None,
 ) -> Analysis:
     """Finds the stoppages, the actions and each player's running in a match's tracking.
@@ -95,6 +97,9 @@ def analyze(
         use_ball: False gives exactly what the same tracking without a ball gives.
         only: "status" stops after the stoppages.
         model: One or several, each a shipped name or a path, to replace the default for its task.
+        video: One file for the match, or one for each period. It needs a video model.
+        video_offset: For each period, the video's time when it starts: seconds, or "1:02:40".
+        pitch_points: For a fixed camera and no boxes, a table of `x, y, pixel_x, pixel_y`.
         progress: Called with the name of each step as it begins.
 
     Raises:
@@ -102,7 +107,10 @@ def analyze(
     """
     if only not in (None, "status"):
         raise Refusal(f"only={only!r}", "there is no such part", 'Give "status" or None')
-    models = _choose_models(model, TASKS[:1] if only else TASKS)
+    videos, offsets = _listed(video), _listed(video_offset)
+    _check_video_options(videos, offsets, pitch_points)
+    tasks = ["status"] if only else ["status", "actions"]
+    models = choose_models(model, tasks, videos[0] if videos else None)
 
     progress("Reading the tracking")
     match = read_match(
@@ -114,6 +122,11 @@ def analyze(
         encoding=encoding,
         use_ball=use_ball,
     )
+    if videos:
+        from playstate.vision.filming import film
+
+        progress("Checking the video")
+        match, footage = film(match, videos, offsets, pitch_points, encoding)
     progress("Smoothing the tracks")
     motions = find_motion(match)
 
@@ -122,12 +135,19 @@ def analyze(
     status = status_table(match, statuses)
     stoppages = stoppage_table(match, statuses)
     summary = summarise(match, motions, statuses, status, list(models.values()))
+    if videos:
+        summary["videos"] = [each.as_json() for each in footage.recordings]
     path = Path(source).expanduser().absolute() if isinstance(source, str | PathLike) else None
     if only:
         return Analysis(match, path, summary, status, stoppages)
 
     progress("Finding actions")
-    found = find_actions(match, motions, statuses, models["actions"])
+    if videos:
+        from playstate.vision.actions import video_actions
+
+        found = video_actions(match, motions, statuses, footage, models, _in_tenths(progress))
+    else:
+        found = find_actions(match, motions, statuses, models["actions"])
 
     progress("Adding up the running")
     players = players_table(match, motions, statuses, found.actions)
@@ -136,19 +156,20 @@ def analyze(
     )
 
 
-def _choose_models(
-    choices: ModelChoice | Iterable[ModelChoice], tasks: Iterable[str]
-) -> dict[str, Model]:
-    """A model for each task: the one chosen whose card names that task, or else the shipped one."""
-    chosen: dict[str, Model] = {}
-    for choice in [choices] if isinstance(choices, ModelChoice) else choices:
-        model = choice if isinstance(choice, Model) else load_model(choice)
-        name, task = model.name if model is choice else choice, model.card.task
-        if task not in TASKS:
-            cause = f"this model is for {task}, which is no part of an analysis"
-            raise Refusal(name, cause, f"Give a model for {' or '.join(TASKS)}")
-        if task in chosen:
-            cause = f"this is a second model for {task}, after {chosen[task].name}"
-            raise Refusal(name, cause, "Give one model for each task")
-        chosen[task] = model
-    return {task: chosen.get(task) or load_model(task) for task in tasks}
+def _check_video_options(videos: list[Any], offsets: list[Any], pitch_points: Any) -> None:
+    if not videos and (offsets or pitch_points is not None):
+        option = "--video-offset" if offsets else "--pitch-points"
+        raise Refusal(option, "there is no video for it", "Add --video FILE")
+    if videos and not (find_spec("av") and find_spec("PIL")):
+        remedy = 'Install it: pip install ".[video]" in a checkout'
+        raise Refusal(videos[0], "reading video needs the `video` extra", remedy)
+
+
+def _listed(value: Any) -> list[Any]:
+    return [value] if isinstance(value, str | PathLike | Real) else list(value)
+
+
+def _in_tenths(progress: Callable[[str], None]) -> Callable[[str, float, float], None]:
+    """Counted work as named steps, each told once."""
+    tell = cache(lambda step: progress(step))
+    return lambda step, done, total: tell(f"{step} ({10 * int(10 * done / total)}%)")

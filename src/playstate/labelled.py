@@ -1,6 +1,7 @@
 """A match with what is known to have happened in it: what training and scoring work on."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -8,6 +9,7 @@ import polars as pl
 
 from playstate.arrays import Bools, Floats, within
 from playstate.match import Match
+from playstate.recording import Recording
 
 Labels = Literal["stoppages", "actions"]
 
@@ -21,6 +23,8 @@ class LabelledMatch:
     # `labels, period, start, end`: the spans in which "stoppages" or "actions" are complete.
     # None means everywhere.
     checked: pl.DataFrame | None = None
+    recordings: tuple[Recording, ...] = ()
+    pitch_points: Path | None = None  # of a fixed camera, in place of boxes
 
     def is_checked(self, labels: Labels, period: int, times: Floats) -> Bools:
         if getattr(self, labels) is None:

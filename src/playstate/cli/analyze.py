@@ -12,10 +12,13 @@ from playstate.cli.options import (
     Models,
     NoBall,
     Output,
+    PitchPoints,
     PitchSize,
     Roster,
     Tracking,
     Units,
+    VideoOffsets,
+    Videos,
 )
 from playstate.cli.terminal import progress
 
@@ -37,6 +40,9 @@ def analyze(
         Only | None, Option(help="Write just status.parquet, stoppages.csv and summary.json.")
     ] = None,
     model: Models = None,
+    video: Videos = None,
+    video_offset: VideoOffsets = None,
+    pitch_points: PitchPoints = None,
 ) -> None:
     """Find a match's stoppages, actions and running."""
     run_analysis(
@@ -51,6 +57,9 @@ def analyze(
         use_ball=not no_ball,
         only=only and only.value,
         model=model or (),
+        video=video or (),
+        video_offset=video_offset or (),
+        pitch_points=pitch_points,
     )
 
 

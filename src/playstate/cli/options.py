@@ -38,3 +38,23 @@ Models = Annotated[
         help="A model to use in place of the shipped one for its task. Repeatable.",
     ),
 ]
+Videos = Annotated[
+    list[Path] | None,
+    Option("--video", metavar="FILE", help="The match's video. Repeat it for one per period."),
+]
+VideoOffsets = Annotated[
+    list[str] | None,
+    Option(
+        "--video-offset",
+        metavar="TIME",
+        help="The video's time when a period starts, such as 83.5 or 1:02:40. Once per period.",
+    ),
+]
+PitchPoints = Annotated[
+    Path | None,
+    Option(
+        "--pitch-points",
+        metavar="FILE",
+        help="For a fixed camera and no boxes: four or more rows of x, y, pixel_x, pixel_y.",
+    ),
+]

@@ -25,6 +25,7 @@ from playstate.read.labels import (
     take_off,
 )
 from playstate.read.names import same_id, team_name
+from playstate.read.recordings import listed_videos, recordings_in
 from playstate.tables import STOPPAGES
 
 _ENDINGS = (".parquet", ".csv", ".csv.gz", ".tsv", ".csv.bz2", ".csv.xz", ".csv.zip")
@@ -64,6 +65,8 @@ def read_labelled(path: PathLike, **options: Any) -> LabelledMatch:
         labels("stoppages", read_stoppages),
         labels("actions", read_actions),
         checked,
+        recordings_in(path, match, listed_videos(path / "summary.json")),
+        find_table(path, "pitch_points"),
     )
 
 

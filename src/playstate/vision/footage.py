@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -28,6 +29,13 @@ class Footage:
                     f"its frames differ in size from those of period {recording.period}'s others"
                 )
                 raise Refusal(video.path, cause, "Export a period's videos at one size")
+
+    def shows(self, period: int) -> bool:
+        return period in self._periods
+
+    def path(self, period: int) -> Path:
+        """The period's first file, for messages."""
+        return self.videos[np.flatnonzero(self._periods == period)[0]].path
 
     def size(self, period: int) -> Size:
         """The frames' own width and height."""

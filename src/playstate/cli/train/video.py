@@ -1,0 +1,103 @@
+"""`playstate train video`."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from functools import partial
+from typing import Annotated, Any
+
+from typer import Option
+
+from playstate.cli.options import Encoding, PitchSize, Units
+from playstate.cli.train.shared import (
+    Folders,
+    Licence,
+    ModelFile,
+    Seed,
+    Steps,
+    given_options,
+    require_extra,
+    train_on_folders,
+)
+
+
+class Method(StrEnum):
+    DEFAULT = "default"
+    TAAD = "taad"
+    TAAD_GNN = "taad-gnn"
+
+
+class Size(StrEnum):
+    FULL = "full"
+    SMALL = "small"
+
+
+def video(
+    output: ModelFile,
+    folders: Folders = None,
+    method: Annotated[Method, Option(help="Ours, or a published one.")] = Method.DEFAULT,
+    start: Annotated[
+        str | None,
+        Option(
+            "--from",
+            metavar="NAME_OR_PATH",
+            help="Default method: an action model that suits these matches, in place of training "
+            "one. taad*: PyTorchVideo's X3D_S.pyth, or an earlier model.",
+        ),
+    ] = None,
+    steps: Steps = None,
+    backbone: Annotated[
+        str | None,
+        Option(
+            metavar="FILE",
+            help="Default method: regnety_002's model.safetensors, in place of downloading it; "
+            "or `random`.",
+        ),
+    ] = None,
+    size: Annotated[Size | None, Option(help="taad*: the paper's, or one for a CPU.")] = None,
+    epochs: Annotated[int | None, Option(min=1, help="taad*: 13 unless given.")] = None,
+    batch: Annotated[int | None, Option(min=1, help="taad*: clips in memory at once.")] = None,
+    bystanders: Annotated[
+        int | None, Option(min=0, help="Small taad: learn from the actors and this many others.")
+    ] = None,
+    device: Annotated[
+        str | None, Option(metavar="NAME", help="cpu, cuda or cuda:1. A GPU if there is one.")
+    ] = None,
+    seed: Seed = 0,
+    licence: Licence = None,
+    pitch: PitchSize = None,
+    units: Units = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Learn who does what, from each folder's video and actions.csv.
+
+    Run the same command again to carry on after it was stopped.
+    """
+    ours = {"steps": steps, "backbone": backbone}
+    theirs = {"size": size and size.value, "epochs": epochs, "batch": batch}
+    theirs |= {"bystanders": bystanders}
+    both = {"start": start, "device": device}
+    usable = both | (ours if method == Method.DEFAULT else theirs)
+    options = given_options(method, both | ours | theirs, usable)
+    checkpoint = output.with_name(f"{output.name}.checkpoint")
+    train_on_folders(
+        "video",
+        method,
+        partial(_trainer(method), checkpoint=checkpoint),
+        folders or [],
+        reading={"pitch": pitch, "units": units, "encoding": encoding},
+        options=options | {"seed": seed},
+        licence=licence,
+        output=output,
+    )
+    checkpoint.unlink(missing_ok=True)
+
+
+def _trainer(method: Method) -> Callable[..., Any]:
+    require_extra("video", "torch", "onnx", "av", "timm", "torchvision")
+    if method == Method.DEFAULT:
+        from playstate.train.crops import train_video
+
+        return train_video
+    from playstate.train.taad import train_taad
+
+    return partial(train_taad, method=method.value)

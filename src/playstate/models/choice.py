@@ -1,0 +1,50 @@
+"""Which model does which part of an analysis."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from playstate.errors import Refusal
+from playstate.models.file import Model, load_model
+
+TASKS = ("status", "actions", "video")
+# Shipped models that belong together, with one called `<set>-<task>` for each task.
+SETS = ("rendered",)
+ModelChoice = str | Path | Model
+
+
+def choose_models(
+    choices: ModelChoice | Iterable[ModelChoice], tasks: Iterable[str], video: object = None
+) -> dict[str, Model]:
+    """For each task the model whose card names it, or else a set's, or else the shipped one.
+
+    A `video` adds its task, which has no default: a model knows only the cameras that it has seen.
+    """
+    listed = [choices] if isinstance(choices, ModelChoice) else list(choices)
+    prefix = next((f"{choice}-" for choice in listed if choice in SETS), "")
+    chosen = _by_task(choice for choice in listed if choice not in SETS)
+    if video and not prefix and "video" not in chosen:
+        remedy = (
+            "Train one on labelled matches with `playstate train video FOLDER... -o MODEL` and add "
+            "--model MODEL; or, for simulated games of Google Research Football, --model rendered"
+        )
+        raise Refusal(video, "there is no video model to watch it with", remedy)
+    if not video and "video" in chosen:
+        cause = "this model is for video, and none was given"
+        raise Refusal(chosen["video"].name, cause, "Add --video FILE, or leave the model out")
+    needed = [*tasks, "video"] if video else tasks
+    return {task: chosen.get(task) or load_model(prefix + task) for task in needed}
+
+
+def _by_task(choices: Iterable[ModelChoice]) -> dict[str, Model]:
+    chosen: dict[str, Model] = {}
+    for choice in choices:
+        model = choice if isinstance(choice, Model) else load_model(choice)
+        name, task = model.name if model is choice else choice, model.card.task
+        if task not in TASKS:
+            cause = f"this model is for {task}, which is no part of an analysis"
+            raise Refusal(name, cause, "Give a model for status, actions or video")
+        if task in chosen:
+            cause = f"this is a second model for {task}, after {chosen[task].name}"
+            raise Refusal(name, cause, "Give one model for each task")
+        chosen[task] = model
+    return chosen

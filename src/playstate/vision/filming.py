@@ -1,0 +1,118 @@
+"""Joins videos to a match, and refuses those that cannot be of it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from playstate.errors import Refusal
+from playstate.labelled import LabelledMatch
+from playstate.match import Match, Period
+from playstate.read.recordings import place_videos
+from playstate.vision.boxes import check_boxes
+from playstate.vision.fixed_camera import with_projected_boxes
+from playstate.vision.footage import Footage
+
+_SLACK_S = 2.0
+_MOST_MISSING_SHARE = 0.02
+# With no offsets, a video this much longer than its tracking cannot be taken to begin with it.
+_MOST_SPARE_SHARE = 0.1
+_GIVE_OFFSETS = "give --video-offset for each period: the video's time when that period starts"
+
+
+def film(
+    match: Match,
+    paths: Sequence[str | PathLike[str]],
+    offsets: Sequence[str | float] = (),
+    pitch_points: Any = None,
+    encoding: str = "utf-8",
+) -> tuple[Match, Footage]:
+    """The match with its boxes, and its footage."""
+    footage = Footage(place_videos(match, paths, offsets))
+    if not offsets and not match.filming:
+        footage = _with_excerpts_placed(match, footage)
+        _check_little_is_spare(match, footage)
+    for period in match.periods:
+        _check_long_enough(period, footage)
+    return _with_checked_boxes(match, footage, pitch_points, encoding), footage
+
+
+def film_labelled(labelled: LabelledMatch) -> tuple[LabelledMatch, Footage]:
+    """The same for training, which may have only some periods on film, or only clips of them."""
+    if not labelled.recordings:
+        remedy = "Put video.mp4 or clips/<first frame>.mp4 in the folder, or list it in videos.csv"
+        raise Refusal(labelled.name, "there is no video to learn from", remedy)
+    footage = Footage(labelled.recordings)
+    for period in labelled.match.periods:
+        if footage.shows(period.number) and footage.path(period.number).parent.name != "clips":
+            _check_long_enough(period, footage)
+    match = _with_checked_boxes(labelled.match, footage, labelled.pitch_points, "utf-8")
+    return replace(labelled, match=match), footage
+
+
+def _with_checked_boxes(match: Match, footage: Footage, pitch_points: Any, encoding: str) -> Match:
+    """Afterwards every box is in its video's own pixels."""
+    periods = []
+    for period in match.periods:
+        if footage.shows(period.number):
+            size = footage.size(period.number)
+            if pitch_points is not None:
+                period = with_projected_boxes(period, match.pitch, size, pitch_points, encoding)
+            elif match.filming and period.boxes is not None:
+                scale = np.tile(np.divide(size, match.filming.box_frame, dtype=np.float32), 2)
+                period = replace(period, boxes=period.boxes * scale)
+            check_boxes(match, period, footage)
+        periods.append(period)
+    return replace(match, periods=tuple(periods), filming=None)
+
+
+def _with_excerpts_placed(match: Match, footage: Footage) -> Footage:
+    """Where tracking starts late in a period, a video of just its length starts with it."""
+    if len({each.path for each in footage.recordings}) < len(match.periods):
+        return footage
+    recordings = []
+    for period, recording, video in zip(
+        match.periods, footage.recordings, footage.videos, strict=True
+    ):
+        first, end = float(period.time[0]), _end_s(period)
+        is_excerpt = abs(video.duration_s - (end - first)) < min(_SLACK_S, abs(first) / 2)
+        recordings.append(replace(recording, offset_s=-first) if is_excerpt else recording)
+    return footage if tuple(recordings) == footage.recordings else Footage(recordings)
+
+
+def _check_little_is_spare(match: Match, footage: Footage) -> None:
+    needed_s = {
+        video: recording.offset_s + _end_s(period)
+        for period, recording, video in zip(
+            match.periods, footage.recordings, footage.videos, strict=True
+        )
+    }
+    for video, seconds in needed_s.items():
+        if video.duration_s > (1 + _MOST_SPARE_SHARE) * seconds + _SLACK_S:
+            cause = (
+                f"the video is the wrong length: it lasts {_clock(video.duration_s)}, "
+                f"and its tracking {_clock(seconds)}"
+            )
+            raise Refusal(video.path, cause, f"If it is this match, {_GIVE_OFFSETS}")
+
+
+def _check_long_enough(period: Period, footage: Footage) -> None:
+    start, end = footage.spans(period.number)[-1]
+    missing_s = _end_s(period) - end
+    if missing_s > max(_SLACK_S, _MOST_MISSING_SHARE * np.ptp(period.time)):
+        cause = (
+            f"the video is too short for the tracking: it ends at {_clock(end - start)}, "
+            f"{_clock(missing_s)} before period {period.number} does"
+        )
+        remedy = f"Give the whole of this match's video, and {_GIVE_OFFSETS}"
+        raise Refusal(footage.path(period.number), cause, remedy)
+
+
+def _end_s(period: Period) -> float:
+    return float(period.time[-1]) + period.frame_s
+
+
+def _clock(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(round(seconds), 60))
