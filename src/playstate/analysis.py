@@ -19,6 +19,7 @@ from playstate.match import Match
 from playstate.models.choice import ModelChoice, choose_models
 from playstate.motion import find_motion
 from playstate.read import read_match
+from playstate.report import REPORT, report_html
 from playstate.results.players import players_table
 from playstate.results.summary import summarise
 from playstate.results.timeline import status_table
@@ -60,6 +61,9 @@ class Analysis:
         for name in ("stoppages", "actions", "candidates", "players"):
             if (table := getattr(self, name)) is not None:
                 files[f"{name}.csv"] = table.write_csv().encode()
+        if self.players is not None:
+            tables = self.status, self.stoppages, self.actions, self.players
+            files[REPORT] = report_html(self.summary, *tables)
         write_folder(folder, files, self.summary, self.source)
 
     def __repr__(self) -> str:

@@ -22,9 +22,15 @@ from playstate.status.result import Status
 LEAST_SHARE = 0.75
 _LEAST_SEEN_S = 5.0
 
-_BANDS = [f"{band}_m" for band in SPEED_BANDS_M_S]
-_EFFECTIVE_BANDS = [f"effective_{band}" for band in _BANDS]
-_COUNTS = [f"{action}_count" for action in ACTIONS]
+BANDS = [f"{band}_m" for band in SPEED_BANDS_M_S]
+EFFECTIVE_BANDS = [f"effective_{band}" for band in BANDS]
+COUNTS = [f"{action}_count" for action in ACTIONS]
+MEASURES = [
+    *("minutes", "seen_minutes", "effective_minutes", "distance_m", "effective_distance_m"),
+    *BANDS,
+    *EFFECTIVE_BANDS,
+    *COUNTS,
+]
 
 
 def players_table(
@@ -40,7 +46,7 @@ def players_table(
     )
     counts = actions.group_by("team", "player").agg(
         (pl.col("action") == action).sum().cast(pl.Int64).alias(name)
-        for action, name in zip(ACTIONS, _COUNTS, strict=True)
+        for action, name in zip(ACTIONS, COUNTS, strict=True)
     )
     absent = np.all([np.isnan(p.positions[..., 0]).all(axis=0) for p in match.periods], axis=0)
     table = roster.hstack(sums).filter(pl.col("identified") & pl.Series(~absent))
@@ -60,10 +66,22 @@ def players_table(
         pl.when(has_effective).then(pl.col("in_play_s") / 60).round(2).alias("effective_minutes"),
         pl.when(has_totals).then(pl.col("distance_m").round(1)),
         pl.when(has_effective).then(pl.col("effective_distance_m").round(1)),
-        pl.when(has_totals).then(pl.col(_BANDS).round(1)),
-        pl.when(has_effective).then(pl.col(_EFFECTIVE_BANDS).round(1)),
-        pl.when(has_totals).then(pl.col(_COUNTS).fill_null(0)),
+        pl.when(has_totals).then(pl.col(BANDS).round(1)),
+        pl.when(has_effective).then(pl.col(EFFECTIVE_BANDS).round(1)),
+        pl.when(has_totals).then(pl.col(COUNTS).fill_null(0)),
         "name",
+    )
+
+
+def with_rates(players: pl.DataFrame) -> pl.DataFrame:
+    """Adds metres per minute on the pitch, and metres in play per minute in play."""
+
+    def rate(metres: str, minutes: str) -> pl.Expr:
+        return pl.when(pl.col(minutes) > 0).then(pl.col(metres) / pl.col(minutes)).round(1)
+
+    return players.with_columns(
+        m_per_minute=rate("distance_m", "minutes"),
+        m_per_effective_minute=rate("effective_distance_m", "effective_minutes"),
     )
 
 
@@ -92,8 +110,8 @@ def _period_sums(motion: Motion, status: Status) -> dict[str, Floats]:
     }
     return {
         **{name: values.sum(axis=0, dtype=float) for name, values in per_frame.items()},
-        **dict(zip(_BANDS, distance_by_band(motion, distance), strict=True)),
-        **dict(zip(_EFFECTIVE_BANDS, distance_by_band(motion, distance * in_play), strict=True)),
+        **dict(zip(BANDS, distance_by_band(motion, distance), strict=True)),
+        **dict(zip(EFFECTIVE_BANDS, distance_by_band(motion, distance * in_play), strict=True)),
         "match_s": np.full(len(motion.team), motion.time[-1] - motion.time[0]),
     }
 

@@ -1,0 +1,88 @@
+"""What the figures rest on: the tracking, the models with their accuracy, and any review."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from playstate.report.markup import Column, Html, number, section, table, tag
+from playstate.results.effective_time import period_name
+from playstate.results.stored import Results
+from playstate.results.words import clock, counted, team_label
+
+_TASKS = {"status": "Stoppages", "actions": "Actions", "video": "Video"}
+
+
+def basis(results: Results) -> Html:
+    summary = results.summary
+    notes = tag("ul", (tag("li", note) for note in _facts(summary)))
+    tracking = tag("div.block", tag("h3", "The tracking"), _tracking(results), notes)
+    content = tag("div.pair", tracking, models_block(summary["models"]), id="basis")
+    footer = tag("footer", f"Made by playstate {summary['playstate_version']}.")
+    return section("What the figures rest on", _reviewed(summary), content, footer)
+
+
+def _reviewed(summary: dict[str, Any]) -> str:
+    if not (review := summary.get("review")):
+        return "Stoppages and actions are the models' best account. Nobody has reviewed them."
+    checked = {kind: clock(seconds) for kind, seconds in review["checked_s"].items()}
+    return (
+        f"A review has accepted {review['accepted']:,} items and rejected {review['rejected']:,}, "
+        f"and {review['open']:,} are undecided. Of {clock(summary['total']['duration_s'])}, "
+        f"stoppages are checked for {checked['stoppages']} and actions for {checked['actions']}."
+    )
+
+
+def _tracking(results: Results) -> Html:
+    summary = results.summary
+    teams = " + ".join(team_label(results, team) for team in results.teams)
+    columns = [Column("", "text"), Column("Frames a second")]
+    columns += [Column("Players in view", hint=f"The usual number: {teams}"), Column("Ball seen")]
+    rows = [
+        [
+            period_name(results, quality["period"]),
+            number(quality["rate_hz"], "g"),
+            " + ".join(str(side["players_usually_seen"]) for side in quality["teams"]),
+            number(quality["ball_seen_share"] if summary["ball_used"] else None, ".0%"),
+            clock(times["unknown_s"]),
+        ]
+        for times, quality in zip(
+            summary["periods"], summary["data_quality"]["periods"], strict=True
+        )
+    ]
+    return table([*columns, Column("Unknown time")], rows)
+
+
+def _facts(summary: dict[str, Any]) -> Iterator[str]:
+    quality, pitch = summary["data_quality"], summary["pitch"]
+    yield from quality["notes"]
+    evidence = "the players and the ball" if summary["ball_used"] else "the players alone"
+    yield f"Found from {evidence}, on a pitch of {pitch['length']:g} × {pitch['width']:g} m."
+    if quality["glitches"]:
+        yield f"Taken out of the tracks: {counted(quality['glitches'], 'impossible jump')}."
+    if dropped := quality["reading"].get("dropped"):
+        kinds = (f"{kind.replace('_', ' ')} ({count:,})" for kind, count in dropped.items())
+        yield f"Left out in reading: {', '.join(kinds)}."
+    if provider := summary.get("provider_status"):
+        yield (
+            f"The provider's own ball status differs for {clock(provider['disagreed_s'])} "
+            f"of {clock(provider['compared_s'])}."
+        )
+
+
+def models_block(models: Sequence[dict[str, Any]]) -> Html:
+    caveat = "Accuracy is measured on the data named, and may differ on yours."
+    has_scores = any(model["scores"].get("headlines") for model in models)
+    heading = tag("h3", "The models and their accuracy")
+    return tag("div.block", heading, map(_model, models), has_scores and tag("p.lead", caveat))
+
+
+def _model(model: dict[str, Any]) -> Iterator[Html]:
+    method = "" if model["method"] == "default" else f" ({model['method']})"
+    data = f" It was trained on: {'; '.join(model['data'])}." if model["data"] else ""
+    task = tag("strong", _TASKS.get(model["task"], model["task"]))
+    yield tag("p.model", task, f": the model “{model['name'] or 'unnamed'}”{method}.{data}")
+    if headlines := model["scores"].get("headlines"):
+        columns = [Column("Measure", "text.wraps"), Column("Score")]
+        rows = ([each["measure"], number(each["value"], ".1%"), each["data"]] for each in headlines)
+        yield table([*columns, Column("Measured on", "text.wraps")], rows)
+    else:
+        yield tag("p.caution", "This model comes with no measured accuracy.")

@@ -1,0 +1,80 @@
+"""The top of the report: what a coach should know in ten seconds."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from playstate.report.markup import Html, tag, tile
+from playstate.report.teams import team_chip
+from playstate.results.effective_time import clock_start_s, period_name, share_in_play, spells
+from playstate.results.stored import Results
+from playstate.results.words import clock, counted, plural, team_label, term
+
+
+def headline(results: Results) -> Html:
+    summary = results.summary
+    kind = "Reviewed match report" if summary.get("review") else "Match report"
+    chips = [team_chip(results, team) for team in results.teams]
+    notes = summary["data_quality"]["notes"]
+    return tag(
+        "header",
+        tag("p.label", kind),
+        tag("h1", chips[0], [(tag("span.faint", " v "), chip) for chip in chips[1:]]),
+        tag("p.verdict", _verdict(summary["total"])),
+        tag("div.tiles", _time_tiles(results), _running_tiles(results)),
+        bool(notes) and tag("p.caution", _cautions(notes)),
+    )
+
+
+def _verdict(total: dict[str, Any]) -> list[Any]:
+    if total["effective_s"] is None:
+        return ["The tracking holds only the ball in play, so there is no effective time."]
+    played, length = tag("strong", clock(total["effective_s"])), clock(total["duration_s"])
+    if (share := share_in_play(total)) is not None:
+        percent = tag("strong", f"{share:.0%}")
+        return ["The ball was in play for ", played, f" of {length}, or ", percent, "."]
+    unseen = f" of {length}. For {clock(total['unknown_s'])} too few players are seen to say."
+    return ["The ball was seen in play for ", played, unseen]
+
+
+def _cautions(notes: list[str]) -> list[Any]:
+    more = f"See all {len(notes)} notes." if len(notes) > 2 else "See what the figures rest on."
+    return [" ".join(notes[:2]), " ", tag("a", more, href="#basis")]
+
+
+def _time_tiles(results: Results) -> Iterator[Html]:
+    total, stoppages = results.summary["total"], results.stoppages
+    if total["effective_s"] is None:
+        return
+    count = counted(len(stoppages), "stoppage")
+    if share_in_play(total) is None:
+        share = total["unknown_s"] / total["duration_s"]
+        yield tile("Time unknown", clock(total["unknown_s"]), f"{share:.0%} of the time")
+        yield tile("Seen stopped", clock(total["stopped_s"]), f"{count}; more may be unseen")
+        return
+    seconds = pl.col("end") - pl.col("start")
+    mean = f", {stoppages.select(seconds.mean()).item():.0f} s on average" if len(stoppages) else ""
+    yield tile("Time stopped", clock(total["stopped_s"]), count + mean)
+
+    kinds = stoppages.group_by("restart").agg(pl.len(), lost=seconds.sum())
+    for restart, times, lost in kinds.sort("lost", "restart").tail(1).drop_nulls().rows():
+        detail = f"{clock(lost)} over {counted(times, 'stoppage')}"
+        yield tile("Most time lost to", plural(term(restart)).capitalize(), detail)
+
+    in_play = spells(results).filter(state="effective")
+    for period, start, end, _ in in_play.sort(seconds, maintain_order=True).tail(1).rows():
+        began = clock(clock_start_s(results, period) + start)
+        detail = f"{period_name(results, period)}, from {began}"
+        yield tile("Longest spell of play", clock(end - start), detail)
+
+
+def _running_tiles(results: Results) -> Iterator[Html]:
+    if results.players is None:
+        return
+    in_play = results.players["effective_distance_m"].is_not_null().any()
+    measure = "effective_distance_m" if in_play else "distance_m"
+    ranked = results.players.drop_nulls(measure).sort(measure, maintain_order=True)
+    for row in ranked.tail(1).rows(named=True):
+        who = f"{row['name'] or 'Player ' + row['player']}, {team_label(results, row['team'])}"
+        yield tile("Furthest in play" if in_play else "Furthest", f"{row[measure]:,.0f} m", who)

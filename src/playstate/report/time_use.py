@@ -1,0 +1,161 @@
+"""Effective time, the timeline, and the time lost at restarts."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from playstate.report.markup import Column, Html, bar, legend, number, section, table, tag
+from playstate.report.teams import team_chip, team_class
+from playstate.results.effective_time import (
+    STATES,
+    clock_start_s,
+    period_name,
+    quarter_hours,
+    share_in_play,
+    spells,
+    time_lost,
+)
+from playstate.results.stored import Results
+from playstate.results.words import clock, plural, team_label, term
+
+STATE_NAMES = dict(zip(STATES, ("In play", "Stopped", "Unknown"), strict=True))
+_LETTERS = {
+    **{"throw_in": "T", "free_kick": "F", "goal_kick": "G", "corner": "C"},
+    **{"kick_off": "K", "penalty": "P", "drop_ball": "D"},
+}
+# The timeline's units, which are about pixels on a laptop.
+_WIDTH, _MARGIN = 1040, 14
+_LANES = {"team-0": 12, "team-1": 54}
+_LANE_HEIGHT, _BAND_TOP, _BAND_HEIGHT, _AXIS = 14, 28, 24, 92
+_LETTER_WIDTH = 6.5
+
+
+def sections(results: Results) -> Iterator[Html]:
+    if results.summary["total"]["effective_s"] is None:
+        return
+    yield section("Play and stoppages", None, _timelines(results))
+    by_time = section("Effective time", None, _by_period(results))
+    lead = "Each stoppage counts for the team that restarts, whoever caused the delay."
+    if share_in_play(results.summary["total"]) is None:
+        lead += " Only what was seen counts, so these times are too short."
+    yield tag("div.pair", by_time, section("Time lost at restarts", lead, _by_restart(results)))
+
+
+def _states(results: Results) -> tuple[str, ...]:
+    """A frame or two at a period's end is not worth a column."""
+    return STATES if results.summary["total"]["unknown_s"] >= 2 else STATES[:2]
+
+
+def state_bar(times: dict[str, Any], largest: float) -> Html:
+    return bar(largest, *((state, times[f"{state}_s"]) for state in STATES))
+
+
+def _by_period(results: Results) -> Html:
+    summary, quarters = results.summary, quarter_hours(results)
+    states = _states(results)
+
+    def row(title: Html, times: dict[str, Any], weight: str) -> list[Any]:
+        cells = [clock(times[f"{state}_s"]) for state in states]
+        share = number(share_in_play(times), ".0%").content
+        figures = (tag(weight, cell) for cell in (*cells, share))
+        return [title, state_bar(times, times["duration_s"]), *figures]
+
+    rows = []
+    for period in summary["periods"]:
+        rows.append(row(tag("strong", period_name(results, period["period"])), period, "strong"))
+        parts = quarters.filter(period=period["period"]).rows(named=True)
+        rows += [row(tag("span.indent", each["minutes"], " min"), each, "span") for each in parts]
+    if len(summary["periods"]) > 1:
+        rows.append(row(tag("strong", "Match"), summary["total"], "strong"))
+    figures = [Column(STATE_NAMES[state]) for state in states]
+    return table([Column("", "text"), Column("", "chart"), *figures, Column("Share")], rows)
+
+
+def _by_restart(results: Results) -> Html:
+    lost = time_lost(results)
+    if lost.is_empty():
+        return tag("p", "No stoppage was found.")
+    teams = [*results.teams, *([None] if lost["team"].has_nulls() else [])]
+    totals = lost.group_by("restart").agg(pl.col("stopped_s").sum())
+    totals = totals.sort(pl.col("restart").is_not_null(), "stopped_s", "restart", descending=True)
+    largest = max(totals["stopped_s"])
+
+    def figures(part: pl.DataFrame) -> Iterator[Any]:
+        for team in teams:
+            own = part.filter(pl.col("team").eq_missing(team))
+            count, seconds = own["count"].sum(), float(own["stopped_s"].sum())
+            each = tag("small", f"{count} × {seconds / count:.0f} s") if count else None
+            yield [each, tag("span.time", clock(seconds))] if count else number(None)
+
+    rows = []
+    for restart in totals["restart"]:
+        part = lost.filter(pl.col("restart").eq_missing(restart))
+        seconds = dict(part["team", "stopped_s"].rows())
+        shares = bar(largest, *((team_class(results, team), seconds.get(team)) for team in teams))
+        title = plural(term(restart)).capitalize() if restart else "Unclear"
+        rows.append([title, shares, *figures(part)])
+    rows.append([tag("strong", "All"), None, *(tag("strong", each) for each in figures(lost))])
+    headings = [Column(team_chip(results, team) if team else "Unclear") for team in teams]
+    return table([Column("", "text"), Column("", "chart"), *headings], rows)
+
+
+def _timelines(results: Results) -> Iterator[Html]:
+    periods, all_spells = results.summary["periods"], spells(results)
+    per_s = (_WIDTH - 2 * _MARGIN) / max(each["end"] - each["start"] for each in periods)
+    for period in periods:
+        name = period_name(results, period["period"])
+        drawing = _timeline(results, period, all_spells.filter(period=period["period"]), per_s)
+        box = f"0 0 {_WIDTH} {_AXIS + 4}"
+        picture = tag("svg.timeline", drawing, viewBox=box, role="img", aria_label=name)
+        yield tag("figure", tag("figcaption", name), picture)
+    restarts = set(results.stoppages["restart"])
+    yield legend(
+        *((state, STATE_NAMES[state]) for state in _states(results)),
+        *((team_class(results, t), f"{team_label(results, t)} to restart") for t in results.teams),
+        ("dot", "Shot"),
+    )
+    letters = [f"{letter} {term(kind)}" for kind, letter in _LETTERS.items() if kind in restarts]
+    yield tag("p.legend", (tag("span", each) for each in letters))
+
+
+def _timeline(
+    results: Results, period: dict[str, Any], states: pl.DataFrame, per_s: float
+) -> Iterator[Html]:
+    number, on_clock = period["period"], clock_start_s(results, period["period"])
+
+    def x(time: float) -> float:
+        return _MARGIN + (time - period["start"]) * per_s
+
+    def block(kind: str, start: float, end: float, top: int, height: int, about: str) -> Html:
+        hint = tag("title", f"{about}: {end - start:.0f} s from {clock(on_clock + start)}")
+        width = max((end - start) * per_s, 0.6)
+        return tag(f"rect.{kind}", hint, x=x(start), y=top, width=width, height=height)
+
+    for _, start, end, state in states.rows():
+        yield block(state, start, end, _BAND_TOP, _BAND_HEIGHT, STATE_NAMES[state])
+
+    stoppages = results.stoppages.filter(period=number)["start", "end", "restart", "team"]
+    for start, end, restart, team in stoppages.rows():
+        kind, top, height = team_class(results, team), _BAND_TOP + 5, _LANE_HEIGHT
+        about = f"{term(restart).capitalize()}{f', {team_label(results, team)}' if team else ''}"
+        top = _LANES.get(kind, top)
+        yield block(kind if team else "stopped", start, end, top, height, about)
+        if restart and (end - start) * per_s >= _LETTER_WIDTH:
+            letter = f"text.letter.{kind}"
+            yield tag(letter, _LETTERS[restart], x=x((start + end) / 2), y=top + height - 3.5)
+
+    if results.actions is not None:
+        shots = results.actions.filter(period=number, action="shot").drop_nulls("team")
+        for time, team, player in shots["time", "team", "player"].rows():
+            kind = team_class(results, team)
+            who = f"{team_label(results, team)} {player or ''}".strip()
+            hint = tag("title", f"Shot, {who}: {clock(on_clock + time)}")
+            yield tag(f"circle.{kind}", hint, cx=x(time), cy=6 if kind == "team-0" else 74, r=3.2)
+
+    step = next((step for step in (10, 30, 60, 300) if step * per_s >= 60), 900)
+    for tick in range(math.ceil(period["start"] / step), math.floor(period["end"] / step) + 1):
+        label = clock(on_clock + tick * step) if step < 60 else f"{(on_clock + tick * step) // 60}’"
+        yield tag("path.rule", d=f"M{x(tick * step):.1f} {_AXIS - 14}v4")
+        yield tag("text.tick", label, x=x(tick * step), y=_AXIS)
