@@ -16,8 +16,10 @@ _DECISIVE = 10.0
 def find_sides(match: Match, period: Period, team: Ints) -> tuple[Floats, Bools]:
     """For each column: 1 if it attacks towards +x, else -1; and whether it is a goalkeeper."""
     x = _each_second(period)
-    lean = _lean_against_rivals(x[:, team == 0], x[:, team == 1]) or (
-        _lean_in_all_periods(match, period, team == 0)
+    lean = (
+        match.direction.get(period.number)
+        or _lean_against_rivals(x[:, team == 0], x[:, team == 1])
+        or _lean_in_all_periods(match, period, team == 0)
         - _lean_in_all_periods(match, period, team == 1)
     )
     attack = np.where((team == 0) == (lean >= 0), 1, -1).astype(np.float32)

@@ -35,7 +35,7 @@ class ActionSource:
         )
         self._dead = within(time, stopped - [0, _RUN_UP_S])
         self._counts = labelled.is_checked("actions", period, time) & ~self._dead
-        self._middles = time[self._counts & enough_players(motion)]
+        self.middles = time[self._counts & enough_players(motion)]
 
         actions = labelled.actions.filter(pl.col("period") == period)
         # Labels without drives do not say when the ball arrived.
@@ -45,7 +45,7 @@ class ActionSource:
 
     @property
     def size(self) -> int:
-        return len(self._middles)
+        return len(self.middles)
 
     def _neighbouring_touches(self) -> Ints:
         """(frames, 2): who touched the ball last and who will next, within one spell of play."""
@@ -64,9 +64,11 @@ class ActionSource:
         return np.where(self._counts[:, None], np.column_stack([last_player, next_player]), UNKNOWN)
 
     def draw(self, rng: np.random.Generator) -> tuple[Arrays, Arrays]:
-        window = draw_window(
-            self._motion, rng.choice(self._middles), _WINDOW_FRAMES, 1, _LOSSES, rng
-        )
+        middle_s = rng.choice(self.middles)
+        window = draw_window(self._motion, middle_s, _WINDOW_FRAMES, 1, _LOSSES, rng)
+        return window.inputs, self.targets(window)
+
+    def targets(self, window: Window) -> Arrays:
         frames = nearest(self._motion.time, window.time)
         counts = self._counts[frames] & window.seen.any(axis=1)
         roles = [
@@ -75,13 +77,12 @@ class ActionSource:
         ]
         receives, _ = self._bumps(self._first, window)
         releases, kind = self._bumps(self._last, window)
-        targets = {
+        return {
             "counts": (counts[:, None] * np.array([self._knows_receptions, 1])).astype(np.float32),
             "roles": np.stack(roles, axis=1),
             "touches": np.stack([receives, releases], axis=-1),
             "kind": kind,
         }
-        return window.inputs, targets
 
     def _bumps(self, moments: Floats, window: Window) -> tuple[Floats, Ints]:
         """(frames, players + 1): a bump round each moment for its player, and that touch's kind."""

@@ -1,0 +1,100 @@
+"""The decoder alone, on evidence written by hand. Players stand 3 m apart; 0 to 10 are at home."""
+
+import numpy as np
+import pytest
+
+from playstate.actions import actions_from
+from playstate.actions.evidence import CHANNELS, KINDS, LAST, NEXT, RECEIVES, RELEASES
+from playstate.actions.flight import flight_fit
+from playstate.actions.geometry import is_cross
+from playstate.actions.spells import find_spells
+from playstate.actions.weights import ActionWeights
+from playstate.game import ACTIONS, Pitch
+from playstate.motion import find_motion
+from playstate.status.result import Status, Stoppage
+from straight_runs import straight_match
+
+MATCH = straight_match(speeds=(0.0,) * 22, seconds=20)
+(MOTION,) = find_motion(MATCH)
+MOVE = [(0, 2, 1), (3, 5, 5), (6, 6, 9), (7, 20, 13)]  # first touch, last touch, player
+
+
+def evidence_of(possessions):
+    evidence = np.zeros((len(MOTION.time), 23, CHANNELS), np.float32)
+    evidence[..., [RECEIVES, RELEASES]] = -8
+    evidence[..., KINDS.start + ACTIONS.index("pass")] = 4
+    before = 0
+    for first, last, player in possessions:
+        first, last = round(5 * first), round(5 * last)
+        evidence[first:, :, LAST] = 7 * (np.arange(23) == player)
+        evidence[before : last + 1, player, NEXT] = 7
+        evidence[first, player, RECEIVES] = evidence[last, player, RELEASES] = 2
+        before = last + 1
+    return evidence
+
+
+def decoded(evidence, *stoppages):
+    known = np.ones(len(MOTION.time), bool)
+    spells = find_spells(Status(1, MOTION.time, known, known * 1.0, stoppages))
+    return actions_from(MATCH, MATCH.periods[0], MOTION, spells, evidence, ActionWeights())
+
+
+def story(table):
+    return table.select("time", "player", "action").rows()
+
+
+def test_a_move_is_told_with_its_drives_receivers_and_outcomes():
+    actions = decoded(evidence_of(MOVE)).actions
+    assert actions.select("time", "end", "player", "action", "receiver", "outcome").rows() == [
+        (0, 2, "1", "drive", None, None),
+        (2, 2, "1", "pass", "5", "complete"),
+        (3, 5, "5", "drive", None, None),
+        (5, 5, "5", "pass", "9", "complete"),
+        (6, 6, "9", "pass", None, "lost"),
+        (7, 20, "13", "drive", None, None),
+    ]
+    assert actions["end_y"][1] == actions["y"][2]
+
+
+def test_a_second_player_on_the_ball_at_once_is_only_a_candidate():
+    evidence = evidence_of(MOVE)
+    evidence[:, 6] = evidence[:, 5] - 0.4
+    found, unrivalled = decoded(evidence), decoded(evidence_of(MOVE)).actions
+    assert story(found.actions) == story(unrivalled)
+    assert (5, "6", "pass") in story(found.candidates)
+    rival, chosen = found.candidates["confidence"].max(), found.actions["confidence"][3]
+    assert rival < chosen < unrivalled["confidence"][3]
+
+
+def test_nobody_plays_a_dead_ball_and_the_taker_restarts():
+    evidence = evidence_of([(0, 2, 1), (6, 6, 9), (11, 20, 4)])
+    found = decoded(evidence, Stoppage(3, 10, 0.9, "throw_in", 0, 0))
+    assert story(found.actions)[1:] == [(2, "1", "pass"), (10, "0", "throw_in"), (11, "4", "drive")]
+    assert found.actions["outcome"].to_list()[1:3] == ["out", "complete"]
+    assert not found.candidates["time"].is_between(3, 10, "left").any()
+
+
+def test_of_two_receivers_the_one_whom_the_ball_can_reach_is_chosen():
+    evidence = evidence_of([(0, 2, 1), (2.6, 20, 3)])
+    evidence[:, 21] = evidence[:, 3] + 0.05  # a little likelier, but 57 m away
+    assert story(decoded(evidence).actions)[-1] == (2.6, "3", "drive")
+
+
+def test_evidence_that_says_nothing_gives_no_actions():
+    evidence = np.zeros((len(MOTION.time), 23, CHANNELS), np.float32)
+    evidence[..., [RECEIVES, RELEASES]] = -8
+    assert decoded(evidence).actions.is_empty()
+
+
+def test_a_longer_pass_takes_longer():
+    seconds = np.arange(1, 30) / 5
+    best = [seconds[flight_fit(np.array(metres), seconds).argmax()] for metres in (5, 15, 40)]
+    assert best == pytest.approx([0.8, 1.4, 3.0])
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "expected"),
+    [((40, 28), (45, 2), True), ((40, 28), (25, 2), False), ((10, 28), (45, 2), False)],
+)
+def test_a_cross_goes_from_a_wide_attacking_area_into_the_box(start, end, expected):
+    assert is_cross(np.array(start), np.array(end), Pitch()) == expected
