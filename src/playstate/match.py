@@ -45,7 +45,7 @@ class Period:
 class Filming:
     """What a tracking file itself says about the match's one video."""
 
-    starts_s: dict[int, float]  # for each period, the video's time at the period's time 0
+    offsets_s: dict[int, float]  # for each period, the video's time at the period's time 0
     box_frame: tuple[int, int]  # the width and height of the picture that boxes are measured in
 
 
