@@ -45,7 +45,7 @@ def ochin_actions(match: Match, model: Model) -> pl.DataFrame:
     for period in match.periods:
         motion = period_motion(match, period, RATE_HZ)
         tubes = find_tubes(_probabilities(motion, model), model.card.settings["change_cost"])
-        found.append(_tube_table(match, motion, tubes))
+        found.append(tube_table(match, motion, tubes))
     return pl.concat(found).sort("period", "time", maintain_order=True)
 
 
@@ -106,7 +106,7 @@ def _probabilities(motion: Motion, model: Model) -> Floats:
     return probabilities
 
 
-def _tube_table(match: Match, motion: Motion, tubes: Tubes) -> pl.DataFrame:
+def tube_table(match: Match, motion: Motion, tubes: Tubes) -> pl.DataFrame:
     is_drive = tubes.label == CLASSES.index("drive")
     touch = np.where(is_drive, tubes.first, (tubes.first + tubes.last) // 2)
     place, end_place = (motion.position[frame, tubes.player] for frame in (touch, tubes.last))
