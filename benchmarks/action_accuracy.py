@@ -19,6 +19,8 @@ import polars as pl
 import status_accuracy
 from folds import (
     ROOT,
+    TEST_DATA,
+    TRAINING_DATA,
     Block,
     all_but,
     blocks,
@@ -30,6 +32,7 @@ from folds import (
     parse_options,
     print_header,
     print_row,
+    record_headlines,
     without_ball,
 )
 
@@ -65,12 +68,17 @@ COLUMNS = {
     "Recall with candidates": ("suggestions", "same_class", "recall"),
     "Suggestions per true action": ("suggestions", "same_class", "per_true_action"),
 }
+HEADLINES = {
+    "Kick F1, with no ball": ("default", *COLUMNS["Kick F1"]),
+    "F1 of all actions, with no ball": ("default", *COLUMNS["Micro F1"]),
+    "Kick F1, with the ball": ("ball", *COLUMNS["Kick F1"]),
+}
 METHOD_NOTE = """\
 An action is right if its team, player and class are, within 1 s; for kick F1 any kind of kick may
 stand for another. Brackets hold 95% intervals, from resampling minutes of play. No model sees the
 ball but the one that says so. The Bundesliga labels are rule-derived from the ball track, which
 favours that one. The graph network trains on the Bundesliga minutes only; ours also learns from
-the broadcast match and the simulated games. The tubes use no status. The other rows use the status
+the broadcast match and playstate's simulator. The tubes use no status. The other rows use the status
 that playstate finds; in cross-validation, with {status}."""
 
 Answer = tuple[pl.DataFrame, pl.DataFrame]  # actions and candidates
@@ -115,10 +123,8 @@ class Trainer:
         def train() -> Model:
             from playstate.train.actions import train_actions
 
-            simulated = sorted((self.options.data / "rendered" / "train").iterdir())
-            others = [read_labelled(folder) for folder in (folders[1], *simulated)]
             steps = {"steps": self.options.steps} if self.options.steps else {}
-            return train_actions([real, *others], seed=0, **steps)
+            return train_actions([real, read_labelled(folders[1])], seed=0, **steps)
 
         name = f"default-{self.options.steps or 'usual'}-steps-{fold}"
         return cached(self.options.cache, name, folders, train)
@@ -152,22 +158,23 @@ def finished_answer(trainer: Trainer, match: Match, method: str) -> Answer:
 
 def print_tables(
     title: str, truth: LabelledMatch, methods: list[str], find: Callable[[str], Answer]
-) -> None:
+) -> dict[str, dict]:
     scores = {
-        ROWS[method]: score_actions([compare_actions(truth, *find(method))])["pooled"]
+        method: score_actions([compare_actions(truth, *find(method))])["pooled"]
         for method in methods
     }
     print(f"{title}: {minutes(truth.match):.0f} real minutes, {truth.actions.height} actions.\n")
     print_header(COLUMNS)
-    for row, figures in scores.items():
-        print_row([row, *(cell(figures, *path) for path in COLUMNS.values())])
+    for method, figures in scores.items():
+        print_row([ROWS[method], *(cell(figures, *path) for path in COLUMNS.values())])
 
     print("\nF1 per class, with the number of true actions:\n")
     print_header(f"{name} ({(truth.actions['action'] == name).sum()})" for name in ACTIONS)
-    for row, figures in scores.items():
+    for method, figures in scores.items():
         f1 = [figures["tolerance"]["classes"][name]["f1"] for name in ACTIONS]
-        print_row([row, *("-" if value is None else f"{value:.2f}" for value in f1)])
+        print_row([ROWS[method], *("-" if value is None else f"{value:.2f}" for value in f1)])
     print()
+    return scores
 
 
 def print_sync_table(trainer: Trainer, methods: list[str]) -> None:
@@ -204,11 +211,14 @@ def main() -> None:
     options = parse_options(parser)
     trainer = Trainer(options)
     title = f"Cross-validation on `bundesliga` in {FOLDS} blocks"
-    print_tables(title, trainer.real, options.methods, partial(held_out_answer, trainer))
+    find = partial(held_out_answer, trainer)
+    scores = {TRAINING_DATA: print_tables(title, trainer.real, options.methods, find)}
     if options.test:
         truth = read_labelled(options.data / "metrica")
         find = partial(finished_answer, trainer, truth.match)
-        print_tables("Test on `metrica`", truth, options.methods, find)
+        scores[TEST_DATA] = print_tables("Test on `metrica`", truth, options.methods, find)
+    if options.record:
+        record_headlines("actions", scores, HEADLINES)
     print_sync_table(trainer, options.methods)
     shipped = "the shipped model, which was trained on these minutes"
     held_out = "models that were not trained on the scored block"

@@ -5,7 +5,9 @@ import hashlib
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import reduce
 from itertools import pairwise
+from operator import getitem
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +15,12 @@ import numpy as np
 from playstate.evaluate.text import with_interval
 from playstate.labelled import LabelledMatch
 from playstate.match import Match
-from playstate.models.file import Model, load_model
+from playstate.models.file import SHIPPED, Model, load_model
 
 ROOT = Path(__file__).parents[1]
+
+TRAINING_DATA = "20 real Bundesliga minutes, cross-validated"
+TEST_DATA = "10 real Metrica minutes, never trained on"
 
 Block = tuple[float, float]
 
@@ -61,6 +66,18 @@ def cell(figures: dict | None, key: str, *deeper: str) -> str:
     return cell(figures[key], *deeper) if deeper else with_interval(figures, key)
 
 
+def record_headlines(name: str, scores: dict[str, dict], measures: dict[str, tuple]) -> None:
+    """Keeps the scores on each data set in a shipped model's card, from which reports quote."""
+    model = load_model(name)
+    rows = [
+        {"measure": measure, "value": round(reduce(getitem, path, by_row), 3), "data": data}
+        for data, by_row in scores.items()
+        for measure, path in measures.items()
+    ]
+    card = replace(model.card, scores={"headlines": rows})
+    replace(model, card=card).save(SHIPPED / f"{name}.model")
+
+
 def print_header(columns: Iterable[str]) -> None:
     names = ["Model", *columns]
     print_row(names)
@@ -75,6 +92,7 @@ def option_parser(description: str, methods: Iterable[str], cache: str) -> argpa
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--methods", nargs="+", choices=list(methods), default=list(methods))
     parser.add_argument("--test", action="store_true", help="also score on the test data")
+    parser.add_argument("--record", action="store_true", help="keep our scores in the model")
     parser.add_argument("--steps", type=int, help="training steps for each fold of ours")
     parser.add_argument("--folders", type=Path, default=ROOT / "build" / "folders")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data")

@@ -17,6 +17,8 @@ from functools import partial
 import numpy as np
 import polars as pl
 from folds import (
+    TEST_DATA,
+    TRAINING_DATA,
     Block,
     all_but,
     blocks,
@@ -28,6 +30,7 @@ from folds import (
     parse_options,
     print_header,
     print_row,
+    record_headlines,
     without_ball,
 )
 
@@ -60,6 +63,10 @@ COLUMNS = {
     "Ends within 2 s": ("offsets", "end", "within_2s"),
     "Distance error": ("distance", "model", "mean_absolute"),
     "Restart type": ("restarts", "type", "accuracy"),
+}
+HEADLINES = {
+    "Frames right, with no ball": ("default", *COLUMNS["Frame accuracy"]),
+    "Stoppage F1, with no ball": ("default", *COLUMNS["Stoppage F1"]),
 }
 METHOD_NOTE = """\
 Brackets hold 95% intervals, from resampling minutes of play. No model sees the ball but the one
@@ -165,18 +172,19 @@ def score_on_test(trainer: Trainer, truth: LabelledMatch, method: str) -> list[C
 
 def print_table(
     title: str, truth: LabelledMatch, methods: list[str], compare: Callable[[str], list[Comparison]]
-) -> None:
+) -> dict[str, dict]:
     print(
         f"{title}: {minutes(truth.match):.0f} real minutes, {truth.stoppages.height} stoppages.\n"
     )
     print_header(COLUMNS)
-    for method in methods:
-        pooled = score_status(compare(method))["pooled"]
+    scores = {method: score_status(compare(method))["pooled"] for method in methods}
+    for method, pooled in scores.items():
         cells = {name: cell(pooled, *path) for name, path in COLUMNS.items()}
         if method.startswith("lang-"):
             cells["Restart type"] = "Not attempted"
         print_row([ROWS[method], *cells.values()])
     print()
+    return scores
 
 
 def print_shifts(trainer: Trainer, methods: list[str]) -> None:
@@ -192,11 +200,14 @@ def main() -> None:
     options = parse_options(option_parser(__doc__.splitlines()[0], ROWS, "status_accuracy"))
     trainer = Trainer(options)
     title = f"Cross-validation on `bundesliga` in {FOLDS} blocks"
-    print_table(title, trainer.real, options.methods, partial(cross_validate, trainer))
+    compare = partial(cross_validate, trainer)
+    scores = {TRAINING_DATA: print_table(title, trainer.real, options.methods, compare)}
     if options.test:
         truth = read_labelled(options.data / "metrica")
         compare = partial(score_on_test, trainer, truth)
-        print_table("Test on `metrica`", truth, options.methods, compare)
+        scores[TEST_DATA] = print_table("Test on `metrica`", truth, options.methods, compare)
+    if options.record:
+        record_headlines("status", scores, HEADLINES)
     print(METHOD_NOTE)
     if published := [method for method in options.methods if method.startswith("lang-")]:
         print_shifts(trainer, published)

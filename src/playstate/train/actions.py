@@ -9,7 +9,14 @@ from playstate.labelled import LabelledMatch
 from playstate.models.file import Card, Model
 from playstate.train.action_targets import ActionSource, action_loss
 from playstate.train.networks.actions import BallNetwork, PositionsNetwork
-from playstate.train.recipe import Progress, Recipe, provenance, starting_model, train_network
+from playstate.train.recipe import (
+    Progress,
+    Recipe,
+    provenance,
+    starting_model,
+    train_network,
+    usual_steps,
+)
 
 STEPS = 1200
 START = "actions-simulated"
@@ -35,7 +42,7 @@ _BALL_STEPS_SHARE = 0.4  # reading a ball is much the easier job
 def train_actions(
     matches: Sequence[LabelledMatch],
     *,
-    steps: int = STEPS,
+    steps: int | None = None,
     seed: int = 0,
     start: str | Model | None = START,
     simulated_share: float | None = None,
@@ -43,6 +50,7 @@ def train_actions(
 ) -> Model:
     """Adapts `start` to the matches. With no `start` and no matches, it pretrains on simulation."""
     earlier = starting_model(start, "actions")
+    steps = steps or usual_steps(STEPS, matches)
     train = partial(
         train_network, seed=seed, start=earlier, progress=progress, simulated_share=simulated_share
     )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
 import torch
 from torch import nn
 
@@ -21,8 +22,8 @@ _SIMULATED_MINUTES = 8
 _STEPS_PER_SIMULATED_MATCH = 15
 _MOST_SIMULATED_MATCHES = 400
 _BATCH_SIZE = 8
-# With more labelled time than this, simulated matches make up less and less of a batch.
-_SCARCE_HOURS = 1.5
+# Beyond this, training grows longer and simulated matches make up less of a batch.
+_SCARCE_HOURS = 2.0
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def train_network(
     given = [source for each in matches for source in _given_sources(recipe, each)]
     if simulated_share is None:
         given_hours = sum(source.size for source in given) / RATE_HZ / 3600
-        simulated_share = recipe.simulated_share / max(1, given_hours / _SCARCE_HOURS) ** 0.5
+        simulated_share = recipe.simulated_share / _plenty(given_hours)
     count = min(_MOST_SIMULATED_MATCHES, 1 + steps // _STEPS_PER_SIMULATED_MATCH)
     count = count if simulated_share or not given else 0
     simulated = []
@@ -76,6 +77,16 @@ def train_network(
         on_step=lambda step, _: report(f"Training the {recipe.name} network", step, steps),
     )
     return network_parts(recipe.name, network, mix)
+
+
+def usual_steps(for_scarce_data: int, matches: Sequence[LabelledMatch]) -> int:
+    """More matches repay longer training."""
+    seconds = sum(np.ptp(period.time) for each in matches for period in each.match.periods)
+    return round(for_scarce_data * _plenty(seconds / 3600))
+
+
+def _plenty(hours: float) -> float:
+    return max(1, hours / _SCARCE_HOURS) ** 0.5
 
 
 def starting_model(start: str | Model | None, task: str) -> Model | None:

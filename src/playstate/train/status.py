@@ -7,7 +7,14 @@ from playstate.labelled import LabelledMatch
 from playstate.models.file import Card, Model
 from playstate.status.decoder import StatusWeights
 from playstate.train.networks.status import StatusNetwork
-from playstate.train.recipe import Progress, Recipe, provenance, starting_model, train_network
+from playstate.train.recipe import (
+    Progress,
+    Recipe,
+    provenance,
+    starting_model,
+    train_network,
+    usual_steps,
+)
 from playstate.train.status_targets import StatusSource, status_loss
 
 STEPS = 600
@@ -20,7 +27,7 @@ _RECIPE = Recipe(
 def train_status(
     matches: Sequence[LabelledMatch],
     *,
-    steps: int = STEPS,
+    steps: int | None = None,
     seed: int = 0,
     start: str | Model | None = START,
     simulated_share: float | None = None,
@@ -28,6 +35,7 @@ def train_status(
 ) -> Model:
     """Adapts `start` to the matches. With no `start` and no matches, it pretrains on simulation."""
     earlier = starting_model(start, "status")
+    steps = steps or usual_steps(STEPS, matches)
     parts = train_network(
         _RECIPE,
         matches,

@@ -25,7 +25,7 @@ Folders = Annotated[
 ]
 ModelFile = Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The file to write.")]
 Steps = Annotated[
-    int | None, Option(min=1, help="Training steps of a network. Give more for more matches.")
+    int | None, Option(min=1, help="Training steps of a network. Ours takes more for more matches.")
 ]
 Start = Annotated[
     str | None,
