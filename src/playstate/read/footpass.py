@@ -15,7 +15,7 @@ RATE_HZ = 25
 
 _LAYOUT = 'Give a file of the form {"events": {"game_18_H1": [[frame, side, shirt, class], ...]}}'
 _ROW = "Write frame, side, shirt and class, then a score, or has_box and in_replay"
-_HALF = re.compile(r"(.+)_H([1-9])")
+HALF = re.compile(r"(.+)_H([1-9])")
 _LARGEST = 2**31
 
 
@@ -29,7 +29,7 @@ def read_footpass(path: Path) -> dict[str, pl.DataFrame]:
     for key, rows in _halves(path).items():
         if not isinstance(rows, list):
             raise Refusal(path, f"{key} is not a list of events", _LAYOUT)
-        half = _HALF.fullmatch(key)
+        half = HALF.fullmatch(key)
         name, period = (half[1], int(half[2])) if half else (key, 1)
         actions = matches.setdefault(name, [])
         for number, row in enumerate(rows, 1):
