@@ -82,7 +82,7 @@ class Results:
 def read_results(folder: str | PathLike[str]) -> Results:
     """A match folder's tables as they stand, with any review's corrections. Its name is theirs."""
     folder = Path(folder).expanduser()
-    summary = _read_summary(folder)
+    summary = read_summary(folder)
     is_whole = "actions.csv" in summary.get("files", ()) or (folder / "actions.csv").exists()
     results = Results(
         folder.resolve().name,
@@ -101,7 +101,7 @@ def read_results(folder: str | PathLike[str]) -> Results:
     return results
 
 
-def _read_summary(folder: Path) -> dict[str, Any]:
+def read_summary(folder: Path) -> dict[str, Any]:
     path = folder / "summary.json"
     if not folder.is_dir():
         cause = "this is not a folder" if folder.exists() else "there is no such folder"
