@@ -49,11 +49,19 @@ def write_folder(
     """Replaces an earlier result whole, and leaves every other file alone."""
     with _refusing_os_errors(folder):
         earlier = _earlier_files(folder, source)
-        checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+        written = checksums(files)
         if TRACKING in earlier and holds_source(folder, source):
-            checksums = {TRACKING: earlier.pop(TRACKING), **checksums}
-        text = json.dumps({**summary, "files": checksums}, indent=2, ensure_ascii=False)
-        publish(folder.resolve(), {**files, SUMMARY: f"{text}\n".encode()}, list(earlier))
+            written = {TRACKING: earlier.pop(TRACKING), **written}
+        publish(folder.resolve(), {**files, SUMMARY: summary_json(summary, written)}, list(earlier))
+
+
+def summary_json(summary: Mapping[str, Any], written: Mapping[str, str]) -> bytes:
+    text = json.dumps({**summary, "files": written}, indent=2, ensure_ascii=False)
+    return f"{text}\n".encode()
+
+
+def checksums(files: Mapping[str, bytes]) -> dict[str, str]:
+    return {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
 
 
 def _earlier_files(folder: Path, source: Path | None) -> dict[str, str]:
@@ -70,7 +78,7 @@ def _earlier_files(folder: Path, source: Path | None) -> dict[str, str]:
         path = folder / name
         if not os.path.lexists(path):
             continue
-        if name in written and (name == SUMMARY or _checksum(path) == written[name]):
+        if name in written and (name == SUMMARY or file_checksum(path) == written[name]):
             earlier[name] = written[name]
         elif not (name == TRACKING and holds_source(folder, source)):
             cause = (
@@ -91,7 +99,7 @@ def _written_files(summary: Path) -> dict[str, str]:
         return {}
 
 
-def _checksum(path: Path) -> str | None:
+def file_checksum(path: Path) -> str | None:
     return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None
 
 

@@ -1,0 +1,55 @@
+"""`playstate review`."""
+
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from playstate.cli.options import Roster, Units, VideoOffsets, Videos
+
+
+def review(
+    folder: Annotated[Path, Argument(metavar="DIR", help="A match folder, from `analyze`.")],
+    video: Videos = None,
+    video_offset: VideoOffsets = None,
+    model: Annotated[
+        str | None,
+        Option(metavar="PATH", help="Your own action model, if the match was analysed with it."),
+    ] = None,
+    roster: Roster = None,
+    units: Units = None,
+    port: Annotated[int, Option(min=0, max=65535, help="0 is any free one.")] = 0,
+    browser: Annotated[bool, Option(help="Open the page in the default browser.")] = True,
+) -> None:
+    """Check and correct a match's actions and stoppages, in the browser."""
+    import sys
+    import threading
+    import webbrowser
+
+    from playstate.review.folder import read_folder
+    from playstate.review.server import serve
+    from playstate.review.session import Review
+
+    def announce(address: str) -> None:
+        for note in opened.notes:
+            print(note, file=sys.stderr)
+        print(f"Reviewing {folder} at {address}", flush=True)
+        print("Every edit is saved as it is made. Stop with Ctrl-C.", flush=True)
+        if browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    opened = Review(
+        read_folder(
+            folder.expanduser(),
+            model=model,
+            videos=video or (),
+            video_offsets=video_offset or (),
+            roster=roster,
+            units=units,
+        )
+    )
+    with closing(opened), suppress(KeyboardInterrupt):
+        serve(opened, port, announce)
+    if opened.trouble:
+        print(f"The edits are saved, but {opened.trouble}", file=sys.stderr)

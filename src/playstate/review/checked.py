@@ -1,0 +1,64 @@
+"""The spans in which a person has checked the labels, which are all that training may trust."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from playstate.review.items import CLIP_MARGIN_S, Item
+from playstate.review.rows import Sheet
+
+_DOUBT_S = 0.3
+Span = tuple[float, float]
+Checked = list[tuple[str, int, float, float]]  # labels, period, start, end
+
+
+def checked_spans(items: Iterable[Item], sheet: Sheet, labels: Iterable[str]) -> Checked:
+    """What was played for a decision, less the time round all that is still undecided."""
+    seen: dict[tuple[str, int], list[Span]] = defaultdict(list)
+    doubted: dict[tuple[str, int], list[Span]] = defaultdict(list)
+    for item in items:
+        if item.state in ("candidate", "replaced"):
+            continue
+        clip = (item.start - CLIP_MARGIN_S, item.end + CLIP_MARGIN_S)
+        actions, stoppages = ("actions", item.period), ("stoppages", item.period)
+        if item.kind == "watched":
+            seen[actions].append((item.start, item.end))
+            seen[stoppages].append((item.start, item.end))
+        elif item.kind == "action" and item.is_decided:
+            seen[actions].append(clip)
+            seen[stoppages].append(clip)
+        elif item.kind == "action":
+            doubted[actions].append((item.start - _DOUBT_S, item.end + _DOUBT_S))
+        elif item.is_decided:
+            seen[stoppages].append(clip)
+            seen[actions] += [(item.start, item.end)] * item.is_live
+        else:
+            doubted[stoppages].append(clip)
+            doubted[actions].append((item.start + _DOUBT_S, item.end - _DOUBT_S))
+
+    rows = []
+    for name in labels:
+        for number, period in sheet.periods.items():
+            outside = [(-1e9, float(period.time[0])), (sheet.ends[number], 1e9)]
+            for start, end in _less(seen[name, number], doubted[name, number] + outside):
+                rows.append((name, number, round(start, 3), round(end, 3)))
+    return rows
+
+
+def _less(spans: list[Span], holes: list[Span]) -> Iterator[Span]:
+    edges = sorted(
+        (time, -step, side)
+        for side, some in enumerate((spans, holes))
+        for start, end in some
+        if start < end
+        for time, step in ((start, 1), (end, -1))
+    )
+    depths, since = [0, 0], None
+    for time, step, side in edges:
+        depths[side] -= step
+        is_inside = depths[0] > 0 and not depths[1]
+        if is_inside and since is None:
+            since = time
+        elif not is_inside and since is not None:
+            if time - since > 1e-3:
+                yield since, time
+            since = None

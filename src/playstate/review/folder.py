@@ -1,0 +1,120 @@
+"""A match folder, read for review."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from playstate.errors import Refusal
+from playstate.labelled import LabelledMatch
+from playstate.models.file import SHIPPED, Model, load_model
+from playstate.read.folder import find_table, read_labelled
+from playstate.read.labels import read_actions
+from playstate.read.recordings import place_videos
+from playstate.recording import Recording
+from playstate.results.stored import read_summary
+from playstate.review.items import Item
+from playstate.review.rows import Sheet
+
+# A summary can come from anyone, so it must not be able to name any file as a video to be served.
+_VIDEO_ENDINGS = (".mp4", ".m4v", ".mov", ".webm", ".mkv")
+
+
+@dataclass(frozen=True, eq=False)
+class Folder:
+    path: Path
+    summary: dict[str, Any]
+    labelled: LabelledMatch
+    sheet: Sheet
+    model: Model | None  # for actions, if it can be run again
+    videos: tuple[Recording, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """What the analysis looked for."""
+        return ("stoppages", "actions") if _card(self.summary, "actions") else ("stoppages",)
+
+    def suggestions(self) -> list[Item]:
+        items: list[Item] = []
+
+        def add(table: pl.DataFrame | None, kind: Any, state: Any) -> None:
+            if table is not None:
+                items.extend(self.sheet.items(table, kind, state, len(items) + 1))
+
+        add(self.labelled.stoppages, "stoppage", "suggested")
+        if "actions" in self.labels:
+            add(self.labelled.actions, "action", "suggested")
+            candidates = find_table(self.path, "candidates")
+            add(candidates and read_actions(candidates), "action", "candidate")
+        return items
+
+
+def read_folder(
+    path: Path,
+    *,
+    model: str | Path | None = None,
+    videos: Sequence[Path] = (),
+    video_offsets: Sequence[str] = (),
+    **reading: Any,
+) -> Folder:
+    """`reading` is needed only where the folder's tracking is the user's own file."""
+    summary = read_summary(path)
+    if find_table(path, "tracking") is None:
+        cause = "there is no tracking to replay, as after `analyze --only status`"
+        raise Refusal(path, cause, "Analyse the match again without --only")
+    labelled = read_labelled(path, use_ball=summary["ball_used"], **reading)
+    notes: list[str] = []
+    if video_offsets and not videos:
+        raise Refusal("--video-offset", "no video was given", "Add --video FILE")
+    recordings = labelled.recordings
+    if videos:
+        recordings = place_videos(labelled.match, videos, video_offsets)
+    for file in dict.fromkeys(each.path for each in recordings):
+        if cause := _why_unplayable(file):
+            if videos:
+                raise Refusal(file, cause, f"Give a video ending in {', '.join(_VIDEO_ENDINGS)}")
+            notes.append(f"{file.name} is not shown, as {cause}. Name the video with --video.")
+    playable = tuple(each for each in recordings if not _why_unplayable(each.path))
+    chosen = _action_model(summary, model, notes)
+    return Folder(path, summary, labelled, Sheet(labelled.match), chosen, playable, tuple(notes))
+
+
+def _why_unplayable(file: Path) -> str | None:
+    if not file.is_file():
+        return "there is no such file"
+    if file.resolve().suffix.lower() not in _VIDEO_ENDINGS:
+        return "a browser cannot play this kind of file"
+    return None
+
+
+def _action_model(
+    summary: dict[str, Any], name: str | Path | None, notes: list[str]
+) -> Model | None:
+    """Only the analysis's own model may suggest again, or a correction would undo its work."""
+    if name is not None:
+        model = load_model(name)
+        if (model.card.task, model.card.method) != ("actions", "default"):
+            cause = "only an action model of the default method can be run during a review"
+            raise Refusal(name, cause, "Leave out --model")
+        return model
+    used = _card(summary, "actions")
+    if used is None or used.get("method") != "default" or _card(summary, "video"):
+        return None
+    shipped = SHIPPED / f"{Path(str(used.get('name'))).name}.model"
+    if shipped.is_file():
+        model = load_model(shipped)
+        if json.loads(json.dumps(asdict(model.card))).items() <= used.items():
+            return model
+    notes.append(
+        f"The action model {used.get('name')} is not at hand, so corrections draw only on its "
+        "suggestions. Name its file with --model."
+    )
+    return None
+
+
+def _card(summary: dict[str, Any], task: str) -> dict[str, Any] | None:
+    return next((card for card in summary["models"] if card.get("task") == task), None)

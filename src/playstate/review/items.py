@@ -1,0 +1,62 @@
+"""What is reviewed: actions and stoppages, each suggested by a model or decided by a person."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Literal
+
+Kind = Literal["action", "stoppage", "watched"]
+# "replaced" is what a corrected suggestion had said: hidden, and never suggested again.
+State = Literal["suggested", "candidate", "accepted", "rejected", "replaced"]
+
+# An item's clip begins this long before it, and ends this long after.
+CLIP_MARGIN_S = 2.0
+
+
+@dataclass(frozen=True)
+class Item:
+    id: int
+    kind: Kind
+    state: State
+    period: int
+    start: float
+    end: float
+    label: str | None = None  # the action, or the restart
+    team: str | None = None
+    player: str | None = None  # a track's id, even if the track has no identity
+    x: float | None = None
+    y: float | None = None
+    confidence: float | None = None  # the model's
+    end_x: float | None = None
+    end_y: float | None = None
+    receiver: str | None = None
+    outcome: str | None = None
+
+    @property
+    def is_live(self) -> bool:
+        """Whether it is part of the account of the match."""
+        return self.state in ("suggested", "accepted")
+
+    @property
+    def is_decided(self) -> bool:
+        return self.state not in ("suggested", "candidate")
+
+    @property
+    def is_drive(self) -> bool:
+        return self.label == "drive"
+
+    @property
+    def who(self) -> tuple[str | None, str | None]:
+        return self.team, self.player
+
+    def __str__(self) -> str:
+        name = "stoppage" if self.kind == "stoppage" else str(self.label).replace("_", "-")
+        return f"the {name} at {int(self.start // 60)}:{self.start % 60:04.1f}"
+
+
+def in_order(items: Iterable[Item]) -> list[Item]:
+    return sorted(items, key=attrgetter("period", "start", "end", "id"))
+
+
+class Declined(Exception):
+    """An edit that cannot be made. The page shows the message, and nothing changes."""

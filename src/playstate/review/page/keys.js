@@ -1,0 +1,140 @@
+// Every key, what it does, and the help that lists them.
+
+import { addAction, addStoppage, amend, askForPlayer, decide, desk, inTurn, select, sweep, takeOffer, turn } from "./desk.js";
+import { $, el } from "./dom.js";
+import { CLASS_KEYS } from "./inspector.js";
+import { changeSpeed, pause, playClip, playOrPause, playhead, stepTo } from "./playback.js";
+import { neighbour, queue } from "./queue.js";
+import { Declined, periodOf } from "./review.js";
+import { zoom } from "./timeline.js";
+
+const CLASSES = [...new Set(Object.values(CLASS_KEYS).flatMap(Object.keys))];
+const SHOWN_AS = { " ": "Space", ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→" };
+const OTHER_NAMES = { Delete: "x", Backspace: "x", "=": "+", "Ctrl+z": "u", "Ctrl+y": "y", "Ctrl+Shift+z": "y" };
+// Holding any other key down would decide items that nobody has seen.
+const MAY_REPEAT = /Arrow|Page|^[,.<>+-]$/;
+
+const sign = (key, forward) => (key.endsWith(forward) ? 1 : -1);
+
+// By section: the keys, their words, and what they do.
+const KEYS = {
+  Decide: [
+    [["Enter"], "Accept, and go on", () => decide({ do: "accept" })],
+    [["x"], "Reject, and go on", () => decide({ do: "reject" })],
+    [[..."12345"], "Take an alternative instead, and go on", takeOffer],
+    [[..."6789"], "Add a candidate that was missed", takeOffer],
+    [["Shift+Enter"], "Accept all that has played since the selected item", sweep],
+    [["u", "y"], "Undo, redo", (key) => turn(key === "u" ? "undo" : "redo")],
+  ],
+  Correct: [
+    [CLASSES, "Change the class, or a stoppage's restart", reclass],
+    [["w"], "Change who played it, by the letters on the pitch", askForPlayer],
+    [[",", "."], "Nudge by a frame: an action, or a stoppage's end", (key) => nudge(sign(key, "."), false)],
+    [["<", ">"], "Nudge a stoppage's start, or a drive's end", (key) => nudge(sign(key, ">"), true)],
+    [["i", "o"], "Move the start, or the end, to the playhead", (key) => toPlayhead("change", key === "i" ? "start" : "end")],
+    [["a"], "Add an action at the playhead: player, then class", addAction],
+    [["n"], "Add a stoppage at the playhead", addStoppage],
+    [["/"], "Split the stoppage at the playhead", () => toPlayhead("split", "start")],
+    [["m"], "Merge the stoppage with the next", () => amend({ do: "merge" })],
+  ],
+  Watch: [
+    [[" "], "Play on, or pause", playOrPause],
+    [["r"], "Replay the item", () => queue.selected && playClip(queue.selected, { isAsked: true })],
+    [["ArrowLeft", "ArrowRight"], "A second back or on", (key) => step(sign(key, "Right"))],
+    [["Shift+ArrowLeft", "Shift+ArrowRight"], "A frame back or on", (key) => step(sign(key, "Right") * periodOf(playhead.period).frame_s)],
+    [["z"], "Speed: 1×, 2×, ½×", changeSpeed],
+    [["+", "-"], "Zoom the timeline", (key) => zoom(2 ** -sign(key, "+"))],
+    [["v"], "Swap the video and the pitch", () => $("#stage").classList.toggle("swapped")],
+  ],
+  Queue: [
+    [["ArrowUp", "ArrowDown"], "The item before or after", (key) => select(neighbour(queue.selected, sign(key, "Down")))],
+    [["PageUp", "PageDown"], "Twenty items before or after", (key) => leap(20 * sign(key, "Down"))],
+    [["Home", "End"], "The first or the last", (key) => select(queue.rows.at(key === "Home" ? 0 : -1))],
+    [["q"], "Time order, or most doubtful first", () => cycle($("#order"))],
+    [["l"], "List actions, stoppages or candidates", () => cycle($("#list"))],
+    [["e"], "Filter by class, and Tab for player. Esc returns", () => $("#label").focus()],
+    [["?"], "These keys", () => $("#help").showModal()],
+  ],
+};
+const JOBS = new Map(Object.values(KEYS).flat().flatMap(([keys, , job]) => keys.map((key) => [key, job])));
+
+export function setUpKeys() {
+  $("#help div").append(...Object.entries(KEYS).map(helpSection));
+  addEventListener("keydown", (event) => {
+    const name = nameOf(event);
+    if ($("#help").open) return name === "?" && $("#help").close();
+    if (event.target.matches("select")) return name === "Escape" && event.target.blur();
+    if (event.target.matches("button") && (name === "Enter" || name === " ")) return;
+    if (!JOBS.has(name) && name.length > 1 && name !== "Escape") return;
+    event.preventDefault();
+    if (!event.repeat || MAY_REPEAT.test(name)) press(name, event.key);
+  });
+  addEventListener("click", ({ target, detail }) => {
+    const button = target.closest("button");
+    if (detail) button?.blur();
+    if (button?.dataset.key) press(button.dataset.key, button.dataset.key);
+    if (button?.dataset.column) inTurn(() => desk.question?.pick?.(Number(button.dataset.column)));
+  });
+  // After a choice with the mouse, the keys belong to the review again.
+  $("#filters").addEventListener("pointerdown", ({ target }) =>
+    target.addEventListener("change", () => target.blur(), { once: true }),
+  );
+}
+
+function press(name, typed) {
+  inTurn(() => {
+    if (name === "Escape") desk.question = null;
+    else if (desk.question) return desk.question.answer(typed);
+    else return JOBS.get(name)?.(name);
+  });
+}
+
+function nameOf(event) {
+  const isCharacter = event.key.length === 1;
+  // AltGr, which some keyboards need for plain characters, reads as Ctrl with Alt.
+  const isCommand = event.metaKey || (event.ctrlKey && !event.altKey);
+  const shift = event.shiftKey && (isCommand || !isCharacter) ? "Shift+" : "";
+  const alt = event.altKey && !event.ctrlKey ? "Alt+" : "";
+  const name = (isCommand ? "Ctrl+" : alt) + shift + (isCharacter ? event.key.toLowerCase() : event.key);
+  return OTHER_NAMES[name] ?? name;
+}
+
+function reclass(key) {
+  const label = CLASS_KEYS[queue.selected?.kind]?.[key];
+  return label && amend({ do: "change", label });
+}
+
+function nudge(frames, isOtherEdge) {
+  const edge = (queue.selected?.kind === "stoppage") === isOtherEdge ? "start" : "end";
+  return amend({ do: "nudge", edge, frames });
+}
+
+function toPlayhead(job, edge) {
+  pause();
+  if (queue.selected && queue.selected.period !== playhead.period) {
+    throw new Declined("The playhead is in another period");
+  }
+  return amend({ do: job, [edge]: playhead.time });
+}
+
+const step = (seconds) => stepTo(playhead.time + seconds);
+
+function leap(rows) {
+  const index = queue.rows.indexOf(queue.selected) + rows;
+  return select(queue.rows[Math.max(index, 0)] ?? queue.rows.at(-1));
+}
+
+function cycle(choice) {
+  choice.selectedIndex = (choice.selectedIndex + 1) % choice.length;
+  choice.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+function helpSection([title, rows]) {
+  const shown = (key) =>
+    key.replace(/Arrow\w+| /, (name) => SHOWN_AS[name]).replace(/^[a-z]$/, (letter) => letter.toUpperCase());
+  const entries = rows.flatMap(([keys, words]) => [
+    el("dt", ...keys.map((key) => el("kbd", shown(key)))),
+    el("dd", words),
+  ]);
+  return el("section", el("h3", title), el("dl", ...entries));
+}

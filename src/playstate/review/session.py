@@ -1,0 +1,171 @@
+"""A folder that is open for review: its items, the store, and the files that follow them."""
+
+import shutil
+import sqlite3
+from collections.abc import Mapping
+from threading import RLock
+from typing import Any
+
+from playstate.errors import Refusal
+from playstate.review.checked import Checked, checked_spans
+from playstate.review.commands import Command, carry_out
+from playstate.review.draft import Draft
+from playstate.review.evidence import Evidence
+from playstate.review.files import LABEL_FILES, RESULT_FILES, all_files, label_files
+from playstate.review.folder import Folder
+from playstate.review.items import Declined, Item
+from playstate.review.neighbours import help_neighbours
+from playstate.review.store import Changes, Edit, Store
+from playstate.write.folder import REVIEW, SUMMARY, checksums, file_checksum
+from playstate.write.staging import replace_file
+
+
+class Stale(Exception):
+    """The edit was made on a page that had not seen the latest one."""
+
+
+class Review:
+    def __init__(self, folder: Folder) -> None:
+        self.folder, self.notes = folder, list(folder.notes)
+        # Why the folder's files are behind the review, if they are.
+        self.trouble: str | None = None
+        self._lock = RLock()
+        self._store = Store(folder.path / REVIEW)
+        try:
+            suggestions = self._begin() if self._store.is_untouched else self._resume()
+        except BaseException:
+            self._store.close()
+            raise
+        self.evidence = Evidence(folder.sheet, folder.model, suggestions)
+        self.version = self._store.version
+        self._written = self.version if self._store.is_untouched else None
+        self._checked = self._find_checked(self.items)
+
+    def state(self) -> dict[str, Any]:
+        with self._lock:
+            return self._answer(self.items)
+
+    def edit(self, command: Command) -> dict[str, Any]:
+        """Returns what changed, once it is on the disk."""
+        with self._lock:
+            if command.version != self.version:
+                raise Stale
+            undo = command.do == "undo"
+            edit = self._to_turn(undo) if command.do in ("undo", "redo") else self._make(command)
+            changes = edit.before if undo else edit.after
+            if changes:
+                self._save(edit, changes, undo)
+            opening = {"undo": "Undone: ", "redo": "Redone: "}.get(command.do, "")
+            return self._answer(changes) | {"words": opening + edit.words, "subject": edit.subject}
+
+    @property
+    def is_behind(self) -> bool:
+        return self._written != self.version
+
+    def write_files(self) -> None:
+        """Brings the totals and the report up to date. Edits can go on meanwhile."""
+        with self._lock:
+            version, items, checked = self.version, list(self.items.values()), self._checked
+            edits = self._store.edits
+        files = all_files(self.folder, self.evidence, items, checked, edits)
+        with self._lock:
+            if version == self.version:
+                with self._store.transaction():
+                    self._store.claim(checksums(files).values())
+                if self._write(files):
+                    self._written = version
+
+    def close(self) -> None:
+        try:
+            if self.is_behind:
+                self.write_files()
+        finally:
+            self._store.close()
+
+    def _begin(self) -> list[Item]:
+        suggestions = self.folder.suggestions()
+        self.items = {item.id: item for item in suggestions}
+        with self._store.transaction():
+            self._store.begin(suggestions)
+            self._store.claim(self._keep_the_users_files())
+        return suggestions
+
+    def _keep_the_users_files(self) -> list[str]:
+        """The checksums of the files that may now be replaced."""
+        found = []
+        for name in (*LABEL_FILES, *RESULT_FILES):
+            path = self.folder.path / name
+            if checksum := file_checksum(path):
+                found.append(checksum)
+                if checksum != self.folder.summary["files"].get(name):
+                    copy = path.with_stem(f"{path.stem}.before-review-{checksum[:6]}")
+                    shutil.copyfile(path, copy)
+                    self.notes.append(f"Your own {name} is kept as {copy.name}.")
+        return found
+
+    def _resume(self) -> list[Item]:
+        for name in (*LABEL_FILES, *RESULT_FILES):
+            if not self._is_ours(name):
+                cause = "this file was changed outside the review, which would overwrite it"
+                remedy = "Move it away, and it is written again from the review"
+                raise Refusal(self.folder.path / name, cause, remedy)
+        self.items = {item.id: item for item in self._store.items()}
+        return self._store.suggestions()
+
+    def _make(self, command: Command) -> Edit:
+        item = self.items.get(command.id or 0)
+        if command.id is not None and item is None:
+            raise Declined("That suggestion has been withdrawn")
+        if command.do == "add" and "actions" not in self.folder.labels:
+            raise Declined("This match was analysed for its stoppages only")
+        draft = Draft(self.folder.sheet, self.items, item.period if item else command.period)
+        words, subject = carry_out(draft, command)
+        help_neighbours(draft, self.evidence)
+        return draft.as_edit(words, subject.id)
+
+    def _to_turn(self, undo: bool) -> Edit:
+        if edit := self._store.to_turn(undo=undo):
+            return edit
+        raise Declined(f"There is nothing to {'undo' if undo else 'redo'}")
+
+    def _save(self, edit: Edit, changes: Changes, undo: bool) -> None:
+        items = {id: item for id, item in {**self.items, **changes}.items() if item}
+        checked = self._find_checked(items)
+        files = label_files(self.folder, list(items.values()), checked)
+        try:
+            with self._store.transaction():
+                self._store.add(edit) if edit.number is None else self._store.turn(edit, undo=undo)
+                self._store.claim(checksums(files).values())
+        except sqlite3.Error as error:
+            raise Declined(f"Not saved: {REVIEW} cannot be written ({error})") from error
+        self.items, self._checked, self.version = items, checked, self._store.version
+        self._write(files)
+
+    def _write(self, files: Mapping[str, bytes]) -> bool:
+        """A file that cannot be written loses nothing, as the store has every edit."""
+        self.trouble = None
+        for name, content in files.items():
+            if name != SUMMARY and not self._is_ours(name):
+                self.trouble = f"{name} was changed outside the review. Move it away to update it."
+                continue
+            try:
+                replace_file(self.folder.path / name, content)
+            except OSError as error:
+                self.trouble = f"{name} cannot be updated ({error.strerror}). Is it open?"
+        return self.trouble is None
+
+    def _is_ours(self, name: str) -> bool:
+        checksum = file_checksum(self.folder.path / name)
+        return checksum is None or self._store.is_claimed(checksum)
+
+    def _find_checked(self, items: Mapping[int, Item]) -> Checked:
+        return checked_spans(items.values(), self.folder.sheet, self.folder.labels)
+
+    def _answer(self, changes: Changes) -> dict[str, Any]:
+        return {
+            "version": self.version,
+            "items": [vars(item) for item in changes.values() if item],
+            "gone": [id for id, item in changes.items() if item is None],
+            "checked": self._checked,
+            "trouble": self.trouble,
+        }
