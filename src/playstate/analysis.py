@@ -19,6 +19,7 @@ from playstate.match import Match
 from playstate.models.choice import ModelChoice, choose_models
 from playstate.motion import find_motion
 from playstate.read import read_match
+from playstate.read.columns import Renames
 from playstate.report import REPORT, report_html
 from playstate.results.players import players_table
 from playstate.results.summary import summarise
@@ -80,6 +81,10 @@ def analyze(
     pitch: str | Pitch | None = None,
     units: str | None = None,
     roster: Any = None,
+    columns: Renames = None,
+    direction: str | Sequence[str] | None = None,
+    corners: Any = None,
+    periods: Any = None,
     encoding: str = "utf-8",
     use_ball: bool = True,
     only: Literal["status"] | None = None,
@@ -92,11 +97,15 @@ def analyze(
     """Finds the stoppages, the actions and each player's running in a match's tracking.
 
     Args:
-        source: A path, a pandas or Polars tracking table, or a kloppy `TrackingDataset`.
+        source: A file, a folder of GPS files, a pandas or Polars table, or a kloppy dataset.
         meta: A provider's other file or files.
         pitch: The size in metres, such as "105x68".
         units: Those of a table's positions, such as "0-100", where they are ambiguous.
         roster: A table of `team, player` and any of `name, role, on, off`.
+        columns: A table's own names for our columns, such as {"time": "Clock"}.
+        direction: Which way the first team attacks in period 1, "right" or "left"; or in each.
+        corners: For GPS, the pitch's four corners: a table or pairs of latitude and longitude.
+        periods: For times of day, each period's start and end: "15:00-15:47,16:03-16:51".
         encoding: That of the text files.
         use_ball: False gives exactly what the same tracking without a ball gives.
         only: "status" stops after the stoppages.
@@ -123,6 +132,10 @@ def analyze(
         pitch=pitch,
         units=units,
         roster=roster,
+        columns=columns,
+        direction=direction,
+        corners=corners,
+        periods=periods,
         encoding=encoding,
         use_ball=use_ball,
     )

@@ -123,7 +123,6 @@ def test_a_few_conflicting_rows_are_dropped_and_many_are_refused():
         (lambda t: t.with_columns(time=pl.date(2024, 1, 1)), "dates"),
         (lambda t: t.with_columns(player=pl.int_range(pl.len())), "200 players"),
         (lambda t: t.rename({"x": "Lat", "y": "Lon"}), "latitude and longitude"),
-        (lambda t: t.select("time", a_x="x", b_x="x", c_x="x"), "columns for each player"),
         (lambda t: t.select("period", "time", action="team"), "events"),
         (lambda t: t.select(price="x"), "format is unknown"),
         (lambda t: t.to_dicts(), "neither a file nor a table"),

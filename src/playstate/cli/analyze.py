@@ -7,11 +7,15 @@ from typing import Annotated, Any
 from typer import Option
 
 from playstate.cli.options import (
+    Columns,
+    Corners,
+    Direction,
     Encoding,
     Meta,
     Models,
     NoBall,
     Output,
+    Periods,
     PitchPoints,
     PitchSize,
     Roster,
@@ -34,6 +38,10 @@ def analyze(
     pitch: PitchSize = None,
     units: Units = None,
     roster: Roster = None,
+    columns: Columns = None,
+    direction: Direction = None,
+    corners: Corners = None,
+    periods: Periods = None,
     encoding: Encoding = "utf-8",
     no_ball: NoBall = False,
     only: Annotated[
@@ -53,6 +61,10 @@ def analyze(
         pitch=pitch,
         units=units,
         roster=roster,
+        columns=columns,
+        direction=direction,
+        corners=corners,
+        periods=periods,
         encoding=encoding,
         use_ball=not no_ball,
         only=only and only.value,

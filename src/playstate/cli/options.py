@@ -6,7 +6,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 Tracking = Annotated[
-    Path, Argument(metavar="TRACKING", help="A tracking table (CSV, Parquet) or a provider's file.")
+    Path,
+    Argument(
+        metavar="TRACKING",
+        help="A tracking table (CSV, Parquet), a provider's file, or a folder of GPS files.",
+    ),
 ]
 Output = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The match folder to write.")]
 Meta = Annotated[
@@ -27,6 +31,31 @@ Units = Annotated[
 Roster = Annotated[
     Path | None,
     Option("--roster", metavar="FILE", help="Team, player and any of name, role, on, off."),
+]
+Columns = Annotated[
+    str | None,
+    Option("--columns", metavar="time=Clock,...", help="A table's own names for our columns."),
+]
+Direction = Annotated[
+    str | None,
+    Option(
+        "--direction",
+        metavar="right|left",
+        help="Which way the first team attacks in period 1, or a list with one for each period. "
+        "Without it, the positions tell.",
+    ),
+]
+Corners = Annotated[
+    str | None,
+    Option("--corners", metavar="FILE", help="For GPS: the corner flags' latitude and longitude."),
+]
+Periods = Annotated[
+    str | None,
+    Option(
+        "--periods",
+        metavar="15:00-15:47,...",
+        help="For times of day: each period's kick-off and end, or a file of period, start, end.",
+    ),
 ]
 Encoding = Annotated[str, Option("--encoding", metavar="NAME", help="The text files' encoding.")]
 NoBall = Annotated[bool, Option("--no-ball", help="Ignore the ball track.")]

@@ -5,7 +5,20 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from playstate.cli.options import Encoding, Meta, Models, NoBall, PitchSize, Roster, Tracking, Units
+from playstate.cli.options import (
+    Columns,
+    Corners,
+    Direction,
+    Encoding,
+    Meta,
+    Models,
+    NoBall,
+    Periods,
+    PitchSize,
+    Roster,
+    Tracking,
+    Units,
+)
 from playstate.cli.terminal import progress
 
 
@@ -26,6 +39,10 @@ def sync(
     pitch: PitchSize = None,
     units: Units = None,
     roster: Roster = None,
+    columns: Columns = None,
+    direction: Direction = None,
+    corners: Corners = None,
+    periods: Periods = None,
     encoding: Encoding = "utf-8",
     no_ball: NoBall = False,
     model: Models = None,
@@ -45,6 +62,10 @@ def sync(
             pitch=pitch,
             units=units,
             roster=roster,
+            columns=columns,
+            direction=direction,
+            corners=corners,
+            periods=periods,
             encoding=encoding,
             use_ball=not no_ball,
             model=model or (),

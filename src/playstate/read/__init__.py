@@ -10,12 +10,15 @@ from playstate.errors import Refusal
 from playstate.game import Pitch
 from playstate.match import Match
 from playstate.read.assemble import assemble
+from playstate.read.columns import Renames, parse_renames
+from playstate.read.direction import parse_direction
 from playstate.read.pitch import parse_pitch
 from playstate.read.providers import read_provider
 from playstate.read.providers.kinds import recognise
 from playstate.read.samples import Recording
 from playstate.read.table import source_name
-from playstate.read.tracking_table import read_tracking_table
+from playstate.read.tracking_table import open_tracking, read_tracking_table
+from playstate.read.vests import find_beside, holds_vests, read_vests
 
 __all__ = ["read_match"]
 
@@ -29,39 +32,57 @@ def read_match(
     pitch: Pitch | str | Sequence[float] | None = None,
     roster: Any = None,
     units: str | None = None,
+    columns: Renames = None,
+    direction: str | Sequence[str] | None = None,
+    corners: Any = None,
+    periods: Any = None,
     encoding: str = "utf-8",
     use_ball: bool = True,
 ) -> Match:
-    """Reads a path, a pandas or Polars table, or a kloppy TrackingDataset.
+    """Reads a file, a folder of GPS files, a pandas or Polars table, or a kloppy TrackingDataset.
 
-    `meta` names a provider's other files; without it they are looked for beside the source.
-    `units` is needed only where the positions fit several of `read.units.UNITS`.
-    Input that cannot be used raises a Refusal.
+    The options are those of `playstate.analyze`. Input that cannot be used raises a Refusal.
     """
-    size = parse_pitch(pitch)
-    others = [meta] if isinstance(meta, str | os.PathLike) else meta or ()
+    size, ways, renames = parse_pitch(pitch), parse_direction(direction), parse_renames(columns)
+    others = [Path(p) for p in ([meta] if isinstance(meta, str | os.PathLike) else meta or ())]
+    if isinstance(source, str | os.PathLike):
+        source = Path(source)
+        if source.is_dir() and roster is None:
+            roster = find_beside(source, "roster")
     match = assemble(
-        _read_recording(source, [Path(path) for path in others], size, encoding),
+        _read_recording(source, others, size, renames, corners, periods, encoding),
         pitch=size,
         units=units,
         roster=roster,
         encoding=encoding,
         use_ball=use_ball,
     )
-    if isinstance(source, str | os.PathLike):
-        return replace(match, source=Path(source).name)
-    return match
+    if isinstance(source, Path):
+        match = replace(match, source=source.absolute().name)
+    return replace(match, direction=ways or match.direction)
 
 
-def _read_recording(source: Any, meta: list[Path], pitch: Pitch | None, encoding: str) -> Recording:
-    if isinstance(source, str | os.PathLike) and (kind := recognise(Path(source))):
-        return read_provider(Path(source), kind, meta)
+def _read_recording(
+    source: Any,
+    meta: list[Path],
+    pitch: Pitch | None,
+    renames: dict[str, str],
+    corners: Any,
+    periods: Any,
+    encoding: str,
+) -> Recording:
+    is_folder = isinstance(source, Path) and source.is_dir()
+    if isinstance(source, Path) and not is_folder and (kind := recognise(source)):
+        return replace(read_provider(source, kind, meta), in_seconds=True)
+    if meta:
+        raise Refusal(meta[0], "only a provider's file takes a second one", "Leave out --meta")
     if any(kind.__module__.startswith("kloppy") for kind in type(source).__mro__):
         from playstate.read.dataset import read_dataset
 
-        recording = read_dataset(source, source_name(source), pitch)
-    else:
-        recording = read_tracking_table(source, encoding)
-    if meta:
-        raise Refusal(meta[0], "only a provider's file takes a second one", "Leave out --meta")
-    return recording
+        return replace(read_dataset(source, source_name(source), pitch), in_seconds=True)
+    if is_folder:
+        return read_vests(source, corners, periods, renames, encoding)
+    table = open_tracking(source, encoding, renames)
+    if periods is not None or holds_vests(table, renames, corners is not None):
+        return read_vests(table, corners, periods, renames, encoding)
+    return read_tracking_table(table, renames)

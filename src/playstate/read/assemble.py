@@ -7,20 +7,23 @@ from typing import Any
 
 import numpy as np
 
-from playstate.arrays import Floats, nearest
+from playstate.arrays import Bools, Floats, nearest
 from playstate.errors import Refusal
 from playstate.game import Pitch
 from playstate.match import Match, Period, Player
 from playstate.read import clock, frames, quality, strays
 from playstate.read.ball import with_ball
+from playstate.read.bench import find_playing
 from playstate.read.blocks import count_each, look_up
 from playstate.read.find_units import find_units
 from playstate.read.layout import lay_out_periods
 from playstate.read.limits import MOST_PERIODS
 from playstate.read.pitch import find_pitch
-from playstate.read.roster import Roster, read_roster
-from playstate.read.samples import BallStatus, Recording, Samples
+from playstate.read.roster import give_teams, read_roster
+from playstate.read.samples import NO_TEAM, BallStatus, Recording, Samples
 from playstate.read.units import NAME_THEM, named_units
+
+_MOST_IN_A_TEAM = 14
 
 
 def assemble(
@@ -34,6 +37,9 @@ def assemble(
 ) -> Match:
     """Units, pitch and clock come from the players alone. The ball is added last."""
     source, dropped = recording.source, Counter(recording.dropped)
+    lacks_teams = any(track.team == NO_TEAM for track in recording.tracks)
+    if lacks_teams:
+        recording = replace(recording, tracks=give_teams(recording.tracks, roster, encoding))
     people, ball = _people_and_ball(recording, dropped)
     recording = replace(recording, samples=people)  # lets go of the first copy
     pitch = pitch or recording.pitch
@@ -45,9 +51,10 @@ def assemble(
 
     unit_m = scale.metres_per_unit(pitch or Pitch())[0]
     players, periods = lay_out_periods(recording, people, sheet, unit_m, dropped)
-    notes: list[str] = []
+    notes = recording.notes + quality.too_slow(periods)
     if pitch is None:
-        pitch, notes = find_pitch(source, periods, scale)
+        pitch, estimated = find_pitch(source, periods, scale)
+        notes += estimated
     for period in periods:
         scale.convert(period.positions, pitch)
         dropped["stray_positions"] += strays.blank_strays(period.positions)
@@ -61,20 +68,30 @@ def assemble(
         for period in periods
     }
     periods = [replace(p, time=(p.time - starts[p.number]).round(6)) for p in periods]
-    if sheet:
-        dropped["outside_roster_times"] += sum(_blank_off(p, players, sheet) for p in periods)
+    for period in periods:
+        if sheet:
+            on = [sheet.is_on(player, period.number, period.time) for player in players]
+            dropped["outside_roster_times"] += _keep_only(period, np.stack(on, axis=1))
+        if recording.has_bench:
+            playing = find_playing(period, np.array([p.team for p in players]), pitch)
+            is_timed = np.array([bool(sheet and sheet.has_times(p)) for p in players])
+            dropped["bench"] += _keep_only(period, playing | is_timed)
     players, periods = _without_the_unseen(source, players, periods)
+    if lacks_teams:
+        _refuse_crowds(source, players, periods)
 
     if use_ball:
         periods = [with_ball(p, ball, starts[p.number], scale, pitch, dropped) for p in periods]
     live_frames_only = recording.live_frames_only
     if live_frames_only is None:
         live_frames_only = quality.is_live_frames_only(periods, players, recording.status)
-    found = quality.describe(dropped, live_frames_only, notes)
+    found = quality.describe(dropped, live_frames_only, notes) | recording.facts
     if recording.status and not live_frames_only:
         periods = [_with_status(p, recording.status, starts[p.number]) for p in periods]
     teams = tuple(dict.fromkeys(player.team for player in players))
-    return Match(source, teams, players, tuple(periods), pitch, found)
+    return Match(
+        source, teams, players, tuple(periods), pitch, found, direction=recording.direction
+    )
 
 
 def _people_and_ball(recording: Recording, dropped: Counter[str]) -> tuple[Samples, Samples]:
@@ -118,11 +135,20 @@ def _tracked(recording: Recording, people: Samples) -> list[Player]:
     return tracked
 
 
-def _blank_off(period: Period, players: tuple[Player, ...], sheet: Roster) -> int:
-    off = ~np.stack([sheet.is_on(player, period.number, period.time) for player in players], 1)
-    off &= ~np.isnan(period.positions[..., 0])
+def _keep_only(period: Period, on: Bools) -> int:
+    off = ~on & ~np.isnan(period.positions[..., 0])
     period.positions[off] = np.nan
     return int(off.sum())
+
+
+def _refuse_crowds(source: str, players: tuple[Player, ...], periods: list[Period]) -> None:
+    count = max(quality.fullest_team(period, players) for period in periods)
+    if count > _MOST_IN_A_TEAM:
+        raise Refusal(
+            source,
+            f"{count:.0f} players are on the pitch at once, and nothing says which team each is in",
+            "List each player with a team in a --roster",
+        )
 
 
 def _without_the_unseen(

@@ -1,12 +1,18 @@
 """Numbers and text as people and spreadsheets spell them."""
 
+import re
+
 import polars as pl
 
 from playstate.errors import Refusal
+from playstate.read.clock import TIMES_OF_DAY
 
 _EMPTY = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "\\n", "<na>"]
 _WORDS = {"true": "1", "false": "0", "yes": "1", "no": "0"}
-_CLOCK = r"^(?:(\d+):)?(\d+):(\d\d(?:\.\d*)?)$"
+_PERIODS = {"first": "1", "second": "2", "et1": "3", "et2": "4"}
+_PART = r"(\d+(?:\.\d+)?)"
+_DEGREES = rf"^([-nsew]?){_PART}°?(?:{_PART}['’\u2032])?(?:{_PART}(?:[\"”″]|'')?)?([nsew]?)$"
+_CLOCK = r"^(?:0days)?(?:(\d+):)?(\d+):(\d\d(?:\.\d*)?)$"
 _TIMES = ("time", "start", "end", "provider_time", "received_time", "on", "off")
 
 
@@ -18,6 +24,10 @@ def clean_text(text: pl.Expr) -> pl.Expr:
     return pl.when(~text.is_in(["", "NaN", "nan", "NULL", "#N/A", "<NA>"])).then(text)
 
 
+def is_empty(text: pl.Series) -> pl.Series:
+    return text.str.to_lowercase().is_in(_EMPTY)
+
+
 def to_numbers(source: str, column: pl.Series, first_line: int | None = None) -> pl.Series:
     """Floats, or integers for `period`. Refuses the first cell that is not a number."""
     if column.dtype == pl.Duration:
@@ -26,7 +36,7 @@ def to_numbers(source: str, column: pl.Series, first_line: int | None = None) ->
         raise Refusal(
             source,
             f"{column.name} holds dates or times of day",
-            "Give seconds since the period began",
+            TIMES_OF_DAY,
         )
     elif column.dtype in (pl.String, pl.Categorical, pl.Enum):
         column = _parse(source, column.cast(pl.String), first_line)
@@ -50,8 +60,11 @@ def _parse(source: str, column: pl.Series, first_line: int | None) -> pl.Series:
     text = written.str.replace_all("[−–]", "-").str.replace_all(r"[\s'’]", "")
     if column.name == "in_play":
         text = text.replace(_WORDS)
-    if column.name in _TIMES or column.name == "period":
-        text = text.str.strip_suffix("s" if column.name in _TIMES else "h")
+    if column.name == "period":
+        text = text.str.replace_all(r"half|period|^[hp]|h$|_", "").replace(_PERIODS)
+        text = text.str.replace(r"^(\d)(?:st|nd|rd|th)$", "${1}")
+    if column.name in _TIMES:
+        text = text.str.strip_suffix("s")
     # Where both marks stand, the first one groups thousands.
     text = text.str.replace(r"^(-?\d{1,3})[.,](\d{3}[.,]\d+)$", "${1}${2}")
     if column.str.contains(r"\.\d{1,2}\s*$").any():
@@ -64,10 +77,21 @@ def _parse(source: str, column: pl.Series, first_line: int | None) -> pl.Series:
             part.cast(pl.Float64) for part in text.str.extract_groups(_CLOCK).struct.unnest()
         )
         mended = mended.fill_null((hours.fill_null(0) * 3600 + minutes * 60 + seconds).round(6))
+    if column.name in ("latitude", "longitude"):
+        mended = mended.fill_null(_degrees(written))
     broken = pl.repeat(False, len(column), eager=True)
     broken = broken.scatter(odd, mended.is_null() & ~text.is_in(_EMPTY))
     _refuse_first(source, column, broken, "a number", first_line)
     return numbers.scatter(odd, mended)
+
+
+def _degrees(written: pl.Series) -> pl.Series:
+    """As maps write them: 50°56'00.9"N, or 6.8751 W."""
+    text = written.str.replace_all(" ", "", literal=True).str.replace(",", ".", literal=True)
+    before, *parts, after = text.str.extract_groups(_DEGREES).struct.unnest()
+    degrees, minutes, seconds = (part.cast(pl.Float64, strict=False) for part in parts)
+    sign = 1 - 2 * (before + after).is_in(["-", "s", "w"]).cast(pl.Float64)
+    return sign * (degrees + minutes.fill_null(0) / 60 + seconds.fill_null(0) / 3600)
 
 
 def _refuse_first(
@@ -76,8 +100,10 @@ def _refuse_first(
     if broken.any():
         row = broken.arg_true()[0]
         place = f"row {row + 1}" if first_line is None else f"line {row + first_line}"
+        cell = str(column[row])[:40]
+        is_date = column.name == "time" and re.match(r"\d+[-./]\d+[-./]\d+[ T]", cell)
         raise Refusal(
             source,
-            f"{column.name} is {str(column[row])[:40]!r} in {place}, which is not {kind}",
-            "Correct that cell or remove its row",
+            f"{column.name} is {cell!r} in {place}, which is not {kind}",
+            TIMES_OF_DAY if is_date else "Correct that cell or remove its row",
         )

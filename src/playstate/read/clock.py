@@ -14,6 +14,7 @@ _STRAY_GAP_S = 60
 _STRAY_SHARE = 0.02
 _TICKS_PER_S = 1000
 _SECONDS = "Give time in seconds since the period began"
+TIMES_OF_DAY = f"{_SECONDS}, or the times of day of the periods with --periods"
 
 
 def nominal_start(period: int, first: float, last: float) -> int:
@@ -29,6 +30,21 @@ def is_on_match_clock(period: int, first: float, last: float) -> bool:
     return start > 0 and last > min(start, 2700) + _MOST_ADDED_S
 
 
+def from_first_frames(period: Ints, time: Floats) -> Floats:
+    """Frame numbers that run on through the match say nothing but when each period began."""
+    spans = {}
+    for number in np.unique(period[(period > 0) & np.isfinite(time)]):
+        own = time[(period == number) & np.isfinite(time)]
+        own = own[np.abs(own - np.quantile(own, 0.5, method="lower")) < 3600]
+        spans[number] = own.min(), own.max()
+    edges = np.ravel(list(spans.values()))
+    runs_on = len(spans) > 1 and (np.diff(edges) >= 0).all()
+    if runs_on or edges.max(initial=0) > LONGEST_PERIOD_S:
+        for number, (first, _) in spans.items():
+            time = np.where(period == number, (time - first).round(6), time)
+    return time
+
+
 def in_the_period(source: str, period: int, time: Floats) -> Bools:
     """False for stray timestamps: a few samples that lie far from all the others."""
     kept = np.ones(len(time), bool)
@@ -41,7 +57,7 @@ def in_the_period(source: str, period: int, time: Floats) -> Bools:
         time = time.clip(first, last)
     if first > 2 * LONGEST_PERIOD_S or last < -LONGEST_PERIOD_S:
         raise Refusal(
-            source, f"period {period} begins at {first:,.0f} s, like a time of day", _SECONDS
+            source, f"period {period} begins at {first:,.0f} s, like a time of day", TIMES_OF_DAY
         )
     busy_seconds = np.zeros(int(last - first) + 1, bool)
     for block in blocks(len(time)):
@@ -66,7 +82,7 @@ def _too_long(source: str, period: int, span_s: float) -> Refusal:
     return Refusal(
         source,
         f"the times of period {period} span {span_s:,.0f} s, and the most is {LONGEST_PERIOD_S:,}",
-        f"{_SECONDS}, not milliseconds or frame numbers",
+        f"{_SECONDS}. For milliseconds, write --columns time=NAME/1000",
     )
 
 
@@ -100,8 +116,12 @@ def usual_step(times: Floats) -> float:
     return float(np.median(np.diff(times))) if len(times) > 1 else np.inf
 
 
-def check_rate(source: str, period: int, step_s: float) -> None:
-    if not LOWEST_RATE_HZ - 0.05 <= 1 / step_s <= HIGHEST_RATE_HZ + 6:
+def is_too_slow(step_s: float) -> bool:
+    return 1 / step_s < LOWEST_RATE_HZ - 0.05
+
+
+def check_rate(source: str, period: int, step_s: float, may_be_low: bool) -> None:
+    if (is_too_slow(step_s) and not may_be_low) or 1 / step_s > HIGHEST_RATE_HZ + 6:
         raise Refusal(
             source,
             f"period {period} has {1 / step_s:.3g} frames a second, and playstate reads"

@@ -11,8 +11,8 @@ from playstate.arrays import Floats
 from playstate.errors import Refusal
 from playstate.game import Pitch
 from playstate.match import Player
-from playstate.read.providers.rows import TEAMS, name_players
-from playstate.read.providers.sheets import member, stated_pitch
+from playstate.read.providers.rows import TEAMS, club_facts, name_players
+from playstate.read.providers.sheets import clubs, member, stated_pitch
 from playstate.read.samples import BALL, BallStatus, Recording, Samples
 from playstate.read.units import UNITS
 
@@ -62,7 +62,10 @@ def read_dataset(dataset: Any, source: str, given: Pitch | None = None) -> Recor
     x, y, z = (values.astype(np.float32) for values in (x, y, z))
     samples = Samples(period[frame], time[frame], number[track], x, y, z)
     samples = samples.keep(samples.track >= 0)
-    return Recording(source, tracks, samples, pitch, units, status, in_sheet_order=True)
+    facts = club_facts(clubs(metadata))
+    return Recording(
+        source, tracks, samples, pitch, units, status, in_sheet_order=True, facts=facts
+    )
 
 
 def _gather(frames: list[Any]) -> tuple[list[Any], Floats]:

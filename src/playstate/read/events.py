@@ -9,12 +9,12 @@ from typing import Any
 import polars as pl
 
 from playstate.errors import Refusal
+from playstate.read.columns import column_name
 from playstate.read.event_providers import event_table, find_provider, load_events
-from playstate.read.table import column_name, read_table, source_name
+from playstate.read.table import read_table, source_name
 
 MOST_EVENTS = 20_000
 
-_ACTION_COLUMNS = ("action", "type_name", "event_type", "type", "event", "kind")
 _WHO = ("team", "player", "player_id", "player_name")
 
 
@@ -54,8 +54,8 @@ def read_events(source: Any, meta: Sequence[Path] = (), encoding: str = "utf-8")
     )
     named = {column_name(written): table[written] for written in table.columns}
     texts = {column: named.get(column, pl.lit(None)) for column in _WHO}
-    if actions := [named[column] for column in _ACTION_COLUMNS if column in named]:
-        texts["action"] = actions[0]
+    if "action" in table:
+        texts["action"] = table["action"]
     facts = table.select(
         "period",
         time.alias("time"),

@@ -1,21 +1,19 @@
 """The bytes and text of a file, whether or not it is compressed."""
 
-import bz2
-import gzip
-import lzma
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
+
+from xopen import xopen
 
 from playstate.errors import Refusal
 from playstate.read.limits import LARGEST_FILE_BYTES
 
-_PIECE_BYTES = 1 << 26
+_PIECE_BYTES = 1 << 22
+_SMALL_BYTES = 1 << 28
 _LINE_BYTES = 1 << 16
-_DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
 @contextmanager
@@ -24,32 +22,20 @@ def open_file(path: Path) -> Iterator[IO[bytes]]:
     if path.is_dir():
         raise Refusal(path, "this is a folder", "Name a file in it")
     try:
-        with path.open("rb") as raw:
-            magic = raw.read(6)
+        file = path.open("rb")
     except OSError as error:
         cause = "there is no such file" if not path.exists() else str(error.strerror).lower()
         raise Refusal(path, cause, "Check the path") from None
     try:
-        with _unpack(path, magic) as stream:
-            yield stream
-    except _DAMAGE as error:
-        raise Refusal(
-            path, f"the file is cut off or damaged ({error})", "Copy or export it again"
-        ) from None
-
-
-def _unpack(path: Path, magic: bytes) -> Any:
-    if magic.startswith(b"\x1f\x8b"):
-        return gzip.open(path)
-    if magic.startswith(b"BZh"):
-        return bz2.open(path)
-    if magic.startswith(b"\xfd7zXZ"):
-        return lzma.open(path)
-    if magic.startswith(b"PK\x03\x04"):
-        return _only_member(path)
-    if magic.startswith(b"\x28\xb5\x2f\xfd"):
-        raise Refusal(path, "the file is packed with Zstandard", "Unpack it, or use gzip")
-    return path.open("rb")
+        # A stream with no name makes xopen judge by content: browsers unpack a .gz and keep it.
+        with file, open(file.fileno(), "rb", closefd=False) as raw:
+            is_zip = raw.peek(4).startswith(b"PK\x03\x04")
+            with _only_member(path) if is_zip else xopen(raw, "rb", threads=0) as stream:
+                yield stream
+    except (Refusal, MemoryError):
+        raise
+    except Exception as error:  # each decompressor has an error of its own
+        raise cut_off(path, f"or damaged ({error})") from None
 
 
 def _only_member(path: Path) -> IO[bytes]:
@@ -59,30 +45,29 @@ def _only_member(path: Path) -> IO[bytes]:
             raise Refusal(path, "this is an Excel or Office file", "Save it as CSV")
         names = [name for name in names if not Path(name).name.startswith(".")]
         if len(names) != 1:
-            raise Refusal(path, f"the archive holds {len(names)} files", "Unpack it and name one")
-        try:
-            return archive.open(names[0])
-        except (RuntimeError, NotImplementedError) as error:
-            raise Refusal(path, f"the archive cannot be opened ({error})", "Unpack it") from None
+            raise Refusal(path, f"the archive holds {len(names)} files", "Unpack it")
+        return archive.open(names[0])
 
 
-def read_head(path: Path, size: int = 1 << 16) -> bytes:
+def read_head(path: Path, size: int = _LINE_BYTES) -> bytes:
     with open_file(path) as stream:
         return stream.read(size)
 
 
 def read_bytes(path: Path) -> bytes:
-    pieces: list[bytes] = []
+    """A file that unpacks to a large one is measured first, so that refusing it takes no memory."""
     with open_file(path) as stream:
         size = path.stat().st_size
-        while size <= LARGEST_FILE_BYTES and (piece := stream.read(max(size, _PIECE_BYTES))):
-            pieces.append(piece)
-            size = sum(map(len, pieces))
+        if size <= LARGEST_FILE_BYTES:
+            data = stream.read(max(size, _SMALL_BYTES))
+            size = len(data)
+            while size <= LARGEST_FILE_BYTES and (piece := stream.read(_PIECE_BYTES)):
+                size += len(piece)
     if size > LARGEST_FILE_BYTES:
         raise Refusal(
             path, f"the file holds over {LARGEST_FILE_BYTES >> 30} GB", "Give one match at a time"
         )
-    return b"".join(pieces)
+    return data if size == len(data) else read_head(path, size)
 
 
 def read_utf8(path: Path, encoding: str | None = None) -> bytes:
@@ -108,3 +93,7 @@ def not_text(path: Path, encoding: str | None) -> Refusal:
         f"the file is not {encoding.upper()} text, or is in an unknown format",
         "If it is text, name its encoding with --encoding, such as cp1252 or utf-16",
     )
+
+
+def cut_off(path: Path, how: str) -> Refusal:
+    return Refusal(path, f"the file is cut off {how}", "Copy or export it again")

@@ -10,13 +10,16 @@ from playstate.errors import Refusal
 from playstate.match import Period, Player
 from playstate.read import clock
 from playstate.read.blocks import blocks, count_each
-from playstate.read.samples import Samples
+from playstate.read.limits import check_size
+from playstate.read.samples import Recording, Samples
 
 _MOST_CLASHES = 0.01
 _FEWEST_FRAMES_FOR_A_RATE = 10
 
 
-def share_frames(source: str, number: int, samples: Samples) -> tuple[Floats, Ints, Samples]:
+def share_frames(
+    recording: Recording, number: int, samples: Samples
+) -> tuple[Floats, Ints, Samples]:
     """The frames' times, each sample's frame, and the samples.
 
     Players on timestamps of their own are interpolated onto one clock at their usual rate.
@@ -24,9 +27,10 @@ def share_frames(source: str, number: int, samples: Samples) -> tuple[Floats, In
     time, frame = clock.distinct_times(samples.time)
     own_step = _own_step(time, frame, samples.track)
     if len(time) > _FEWEST_FRAMES_FOR_A_RATE and np.isfinite(own_step):
-        clock.check_rate(source, number, own_step)
+        clock.check_rate(recording.source, number, own_step, recording.in_seconds)
         if np.mean(np.diff(time) < 0.6 * own_step) > 0.2:
-            step = 1 / round(1 / own_step, 1)
+            step = 1 / max(round(1 / own_step, 1), 0.1)
+            check_size(recording.source, int(np.ptp(time) / step), 0, len(recording.tracks))
             time = np.arange(np.floor(time[0] / step), np.ceil(time[-1] / step) + 1) * step
             samples = interpolate(samples, time, own_step)
             time, frame = clock.distinct_times(samples.time)
@@ -45,7 +49,9 @@ def _own_step(time: Floats, frame: Ints, track: Ints) -> float:
 
 def interpolate(samples: Samples, grid: Floats, step_s: float) -> Samples:
     """Each track at those of the `grid` times that lie between two of its samples, or on one."""
-    samples = samples.take(np.lexsort((samples.y, samples.x, samples.time, samples.track)))
+    next_track = np.diff(samples.track)
+    if not ((next_track > 0) | ((next_track == 0) & (np.diff(samples.time) > 0))).all():
+        samples = samples.take(np.lexsort((samples.y, samples.x, samples.time, samples.track)))
     before, after, times = [], [], []
     for rows in np.split(np.arange(len(samples)), np.flatnonzero(np.diff(samples.track)) + 1):
         own = samples.time[rows]

@@ -6,11 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from playstate.errors import Refusal
 from playstate.match import Period, Player
 from playstate.read import clock, frames, strays, unnamed
 from playstate.read.blocks import look_up
-from playstate.read.limits import MOST_PLAYERS, MOST_POSITIONS
+from playstate.read.limits import MOST_PLAYERS, check_size, too_many_players
 from playstate.read.names import natural
 from playstate.read.roster import Roster
 from playstate.read.samples import BALL, Recording, Samples
@@ -39,15 +38,11 @@ def lay_out_periods(
             time, frame = clock.distinct_times(samples.time)
             samples = unnamed.give_columns(source, time, frame, samples, tracks, metres_per_unit)
             samples = samples.keep(samples.track >= 0)
-        framed.append((number, *frames.share_frames(source, number, samples)))
+        framed.append((number, *frames.share_frames(recording, number, samples)))
 
     players, column = _columns(recording, tracks, sheet)
-    if sum(len(time) for _, time, _, _ in framed) * len(players) > MOST_POSITIONS:
-        raise Refusal(
-            source,
-            f"frames times players come to over {MOST_POSITIONS:,}",
-            "Give one match at a time, or lower the frame rate",
-        )
+    times = [time for _, time, _, _ in framed]
+    check_size(source, sum(map(len, times)), sum(map(np.ptp, times)), len(players))
     periods = []
     while framed:
         number, time, frame, samples = framed.pop(0)
@@ -83,11 +78,7 @@ def _columns(
     """The players in match-sheet order, and each track's column."""
     people = [track for track in tracks if track != BALL and not unnamed.is_loose(track)]
     if len(people) > MOST_PLAYERS:
-        raise Refusal(
-            recording.source,
-            f"there are over {MOST_PLAYERS} players",
-            "Give each player one id, and leave player empty for tracks with no identity",
-        )
+        raise too_many_players(recording.source)
     listed = list(sheet.players) if sheet else []
     if not recording.in_sheet_order:
         people.sort(key=lambda player: (natural(player.team), natural(player.id)))

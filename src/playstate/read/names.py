@@ -18,10 +18,14 @@ def team_name(written: str, others: Iterable[str] = ()) -> str:
     return min((name for name in others if name.casefold() == folded), default=written)
 
 
+def is_official(name: str) -> bool:
+    return bool(_OFFICIAL.fullmatch(name.lower().replace("_", " ")))
+
+
 def playing_teams(names: Iterable[str]) -> set[str]:
     """Without the ball and the officials, nor a third name that says the team is not known."""
     teams = {name for name in names if name not in ("", "ball")}
-    teams = {name for name in teams if not _OFFICIAL.fullmatch(name.lower().replace("_", " "))}
+    teams = {name for name in teams if not is_official(name)}
     return teams if len(teams) <= 2 else {name for name in teams if name.lower() not in _NO_TEAM}
 
 

@@ -77,6 +77,9 @@ def estimate_pitch(source: str, seconds: Sequence[Floats], from_corner: bool) ->
     # The shorter the recording, the less of the pitch the players need have used.
     short_m = _STANDARD / 2 - furthest
     smaller = (short_m > 2 + 45 / minutes).any() or (short_m > 0.5 + 22 / minutes).all()
+    # Every few minutes a throw-in puts someone over a touchline, so the width shows sooner.
+    if minutes >= _FEWEST_MINUTES_TO_ESTIMATE:
+        smaller |= usual[1] < _STANDARD[1] / 2 - 0.4 - 8 / minutes
     smaller = smaller and _is_whole_play(seconds, furthest[0])
     if not larger and not smaller:
         return Pitch()

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from playstate.match import Period, Player
+from playstate.read.clock import is_too_slow
 from playstate.read.samples import BallStatus
 
 _DROPPED = {
@@ -15,8 +16,11 @@ _DROPPED = {
     "missing_markers": "positions at exactly (0, 0) that stand for a missing player",
     "conflicting_positions": "times at which one player is in two places",
     "outside_roster_times": "positions outside the roster's on and off times",
+    "no_fix": "samples without a satellite fix",
     "extrapolated_positions": "positions that the provider guessed for players out of view",
 }
+# These are left out of every match with vests, so they are counted but need no note.
+_EXPECTED = ("outside_the_periods", "away_from_the_pitch", "bench")
 _GAP_S = 2.0
 
 
@@ -31,17 +35,25 @@ def is_live_frames_only(
     if len(gaps) < max(3, span_s / 240) or gaps.sum() < 0.12 * span_s:
         return False
     # Broadcast tracking has such gaps too, at replays, but it sees only part of each team.
-    return all(_fullest_team(period, players) >= 10 for period in periods)
+    return all(fullest_team(period, players) >= 10 for period in periods)
 
 
-def _fullest_team(period: Period, players: tuple[Player, ...]) -> float:
+def fullest_team(period: Period, players: tuple[Player, ...]) -> float:
     """How many of the better-seen team are usually in a frame."""
     seen = ~np.isnan(period.positions[:: max(1, len(period.time) // 2000), :, 0])
     team = np.array([player.team for player in players])
     return max(float(np.median(seen[:, team == name].sum(axis=1))) for name in set(team))
 
 
+def too_slow(periods: list[Period]) -> list[str]:
+    """A note, if the frames are too far apart to show any movement."""
+    slow = [p.frame_s for p in periods if len(p.time) > 10 and is_too_slow(p.frame_s)]
+    return [f"Frames are {max(slow):.3g} s apart, too far to tell what happened."] if slow else []
+
+
 def describe(dropped: Counter[str], live_frames_only: bool, notes: list[str]) -> dict[str, Any]:
-    counts = {key: int(dropped[key]) for key in _DROPPED if dropped[key]}
-    left_out = [f"Left out: {_DROPPED[key]} ({count:,})." for key, count in counts.items()]
+    counts = {key: int(dropped[key]) for key in (*_DROPPED, *_EXPECTED) if dropped[key]}
+    left_out = [
+        f"Left out: {what} ({counts[key]:,})." for key, what in _DROPPED.items() if key in counts
+    ]
     return {"dropped": counts, "live_frames_only": live_frames_only, "notes": notes + left_out}

@@ -12,7 +12,9 @@ from playstate.errors import Refusal
 from playstate.match import Player
 from playstate.read.cells import to_numbers
 from playstate.read.clock import NOMINAL_START_S
+from playstate.read.limits import MOST_PLAYERS, too_many_players
 from playstate.read.names import role_name, same_id, team_name
+from playstate.read.samples import NO_TEAM
 from playstate.read.table import read_table, source_name
 
 Moment = tuple[int, float]  # a period, and seconds since it began
@@ -35,23 +37,21 @@ class Roster:
                 on |= ((period > first) | (time >= start)) & ((period < last) | (time < end))
         return on
 
+    def has_times(self, player: Player) -> bool:
+        return any(spell != _ALWAYS for spell in self.spells.get((player.team, player.id), ()))
+
 
 def read_roster(source: Any, tracked: list[Player], encoding: str) -> Roster:
     name = source_name(source)
-    table = read_table(source, ("team", "player"), ("name", "role", "on", "off"), encoding=encoding)
+    rows = _rows(source, encoding)
     by_team: dict[str, dict[str, Player]] = {}
     for player in tracked:
         by_team.setdefault(player.team, {})[player.id] = player
     players: dict[Player, Player] = {}
     spells: dict[tuple[str, str], list[tuple[Moment, Moment]]] = {}
-    rows = table.drop_nulls(["team", "player"]).rows(named=True)
-    rows = [row for row in rows if row["team"].lower() != "team"]
     in_seconds = any(_is_seconds(row.get(column)) for row in rows for column in ("on", "off"))
     for row in rows:
-        squad = by_team.get(team_name(row["team"], by_team), {})
-        found = squad.get(same_id(row["player"], squad) or "") or next(
-            (player for player in squad.values() if player.provider_id == row["player"]), None
-        )
+        found = _find(row, by_team.get(team_name(row["team"], by_team), {}))
         if found is None:
             continue
         known = players.get(found, found)
@@ -66,6 +66,44 @@ def read_roster(source: Any, tracked: list[Player], encoding: str) -> Roster:
         spells.setdefault((found.team, found.id), []).append((on, off))
     _refuse_strangers(name, rows, by_team, list(players))
     return Roster(tuple(players.values()), spells)
+
+
+def give_teams(tracks: tuple[Player, ...], source: Any, encoding: str) -> tuple[Player, ...]:
+    """Players with no team get the roster's, or else are the home team."""
+    rows = [] if source is None else _rows(source, encoding)
+    teams = sorted({team_name(row["team"], (r["team"] for r in rows)) for row in rows}) or ["home"]
+    loose = {track.id: track for track in tracks if track.team == NO_TEAM}
+    team_of: dict[Player | None, str] = {}
+    for row in rows:
+        team = team_name(row["team"], teams)
+        if team_of.setdefault(found := _find(row, loose), team) != team and found:
+            cause = f"{found.id} is in both teams, and the tracking does not say which is meant"
+            raise Refusal(source_name(source), cause, "Give each player an id of their own")
+    if len(teams) > 1 and (unlisted := [id for id, track in loose.items() if track not in team_of]):
+        cause = f"it does not say which team {', '.join(unlisted[:5])} played for"
+        raise Refusal(source_name(source), cause, "List every player that the tracking has")
+    return tuple(
+        replace(track, team=team_of.get(track, teams[0])) if track.team == NO_TEAM else track
+        for track in tracks
+    )
+
+
+def _rows(source: Any, encoding: str) -> list[dict]:
+    table = read_table(source, ("team", "player"), ("name", "role", "on", "off"), encoding=encoding)
+    if table.height > 10 * MOST_PLAYERS:
+        raise too_many_players(source_name(source))
+    return table.drop_nulls(["team", "player"]).rows(named=True)
+
+
+def _find(row: dict, squad: dict[str, Player]) -> Player | None:
+    """By id, by the provider's id, or by name, since vests know their players by name."""
+    if id := same_id(row["player"], squad):
+        return squad[id]
+    names = {name.casefold() for name in (row["player"], row.get("name")) if name}
+    players = [p for p in squad.values() if p.provider_id == row["player"]] or [
+        p for p in squad.values() if names & {p.id.casefold(), (p.name or "").casefold()}
+    ]
+    return players[0] if len(players) == 1 else None
 
 
 def _refuse_strangers(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from playstate.read.units import Units
 
 BALL = Player("ball", "ball")
 UNNAMED_MARK = "?"
+NO_TEAM = ""  # of a player whose team the roster has to tell
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +68,13 @@ class Recording:
     boxes: Floats | None = None  # rows of x, y, w, h
     in_sheet_order: bool = False  # whether the order of the tracks means something
     own_file: bool = False  # playstate wrote it, so its clock and its columns are settled
+    in_seconds: bool = False  # the format fixes the unit of time, so a low rate is no mistake in it
+    has_bench: bool = False  # substitutes are tracked too
+    direction: dict[int, int] = field(default_factory=dict)
     live_frames_only: bool | None = None
     dropped: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+    facts: dict[str, Any] = field(default_factory=dict)  # further entries of Match.quality
 
     def is_ball(self) -> Bools:
         """For each track."""

@@ -2,8 +2,10 @@
 
 import io
 import os
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,25 +14,20 @@ from polars.exceptions import PanicException, PolarsError
 
 from playstate.errors import Refusal
 from playstate.read.cells import clean_text, to_numbers
-from playstate.read.delimited import SPARE, open_delimited
+from playstate.read.columns import Column, find_columns, is_called, missing_columns
+from playstate.read.columns import MissingColumns as MissingColumns
+from playstate.read.delimited import SPARE, Delimited, open_delimited
 from playstate.read.files import read_bytes, read_head
-from playstate.read.limits import MOST_ROWS
+from playstate.read.limits import MOST_CELLS, MOST_ROWS
 
 BOXES = ("box_x", "box_y", "box_w", "box_h")
 _LENGTHS = ("x", "y", "z", "end_x", "end_y", *BOXES)
 NUMBERS = {
     *("period", "time", "start", "end", "provider_time", "received_time"),
     *_LENGTHS,
-    *("confidence", "probability", "in_play"),
+    *("latitude", "longitude", "confidence", "probability", "in_play"),
 }
-_COMPACT = {"period": pl.Int8}
-_UNIT = re.compile(r"[ _]*[(\[](s|secs?|seconds|m|metres|meters|px)[)\]]$")
-
-
-class MissingColumns(Refusal):
-    """Keeps the columns that are there, so that a caller can say what the table is instead."""
-
-    found: Sequence[str] = ()
+_PRECISE = ("time", "seconds", "latitude", "longitude")
 
 
 def read_table(
@@ -40,38 +37,150 @@ def read_table(
     *,
     encoding: str = "utf-8",
     keep_others: bool = False,
-    compact: bool = False,
+    numbers: Collection[str] = NUMBERS,
 ) -> pl.DataFrame:
     """The wanted columns of a path or of a pandas or Polars table, without its empty rows.
 
-    Columns in NUMBERS are floats, but for the integer `period`; the rest are trimmed text.
-    `compact` is for millions of rows: lengths are 32-bit, and text is Categorical and left as
-    written, for the caller to clean each distinct value once.
+    Columns in `numbers` are floats, but for the integer `period`; the rest are trimmed text.
     """
-    name = source_name(source)
     wanted = [*required, *optional]
+    table = open_table(source, encoding, partial(is_called, names=wanted, renames={}))
+    columns = table.find(wanted)
+    if missing := [name for name in required if name not in columns]:
+        remedy = f"Give a table with the columns {', '.join(required)}"
+        raise missing_columns(table.source, table.header, missing, remedy)
+    others = _others(table.header, columns) if keep_others else {}
+    return table.read(columns, numbers, others=others)
 
-    def choose(header: Sequence[str]) -> dict[int, str]:
-        return _choose_columns(name, header, required, wanted, keep_others)
 
-    def collect(table: pl.LazyFrame) -> pl.DataFrame:
-        if compact:
-            table = table.select(_compact(*column) for column in table.collect_schema().items())
-        return table.head(MOST_ROWS + 1).collect(engine="streaming")
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A table whose header is known, and whose cells are not yet read."""
 
-    first_line = None
-    try:
-        if not isinstance(source, str | os.PathLike):
-            table = collect(_select(_from_memory(source, choose), choose))
-        elif is_parquet(Path(source)):
-            table = collect(_select(_scan_parquet(Path(source)), choose))
+    source: str
+    header: Sequence[str]
+    content: Any  # a Delimited, a Polars LazyFrame or a pandas DataFrame
+    metadata: Mapping[str, str] = field(default_factory=dict)  # a Parquet file's
+
+    @property
+    def title(self) -> list[str]:
+        return self.content.title if isinstance(self.content, Delimited) else []
+
+    def find(self, names: Sequence[str], renames: Mapping[str, str] = {}) -> dict[str, Column]:
+        return find_columns(self.source, self.header, names, renames)
+
+    def read(
+        self,
+        columns: Mapping[str, Column],
+        numbers: Collection[str] = NUMBERS,
+        *,
+        others: Mapping[str, Column] = {},
+        compact: bool = False,
+    ) -> pl.DataFrame:
+        """`columns`, of which those in `numbers` are parsed, and `others` just as they are.
+
+        `compact` is for millions of rows: lengths are 32-bit, and text is Categorical and left as
+        written, for the caller to clean each distinct value once.
+        """
+        numbers = [name for name in columns if name in numbers]
+        places = sorted((column.place, name) for name, column in {**columns, **others}.items())
+        with _readable(self.source):
+            self._refuse_if_too_long(len(places))
+            table = self._collect(dict(places), numbers, columns if compact else ())
+            table = self._without_repeated_headers(table, columns)
+            return self._typed(table, columns, numbers, compact)
+
+    def _refuse_if_too_long(self, columns: int) -> None:
+        """Before any cell is parsed, so that it takes no memory."""
+        most = min(MOST_ROWS, MOST_CELLS // columns)
+        if isinstance(self.content, Delimited):
+            rows = self.content.data.count(b"\n") - self.content.first_line
+        elif isinstance(self.content, pl.LazyFrame):
+            rows = self.content.select(pl.len()).collect().item()
         else:
-            table, first_line = _read_text(Path(source), encoding, wanted, choose, collect)
-        if table.height > MOST_ROWS:
-            raise Refusal(name, f"it has over {MOST_ROWS:,} rows", "Give one match at a time")
-        return _typed(name, table, wanted, first_line, compact)
-    except (PolarsError, PanicException, OSError) as error:
-        raise _unreadable(name, error) from None
+            rows = len(self.content)
+        if rows > most:
+            raise Refusal(self.source, f"it has over {most:,} rows", "Give one match at a time")
+
+    def _collect(
+        self, names: dict[int, str], numbers: list[str], compact: Collection[str]
+    ) -> pl.DataFrame:
+        def collect(table: pl.LazyFrame) -> pl.DataFrame:
+            if compact:
+                kinds = table.collect_schema().items()
+                table = table.with_columns(
+                    _compact(name, kind, name in numbers) for name, kind in kinds if name in compact
+                )
+            return table.collect(engine="streaming")
+
+        content = self.content
+        if isinstance(content, pl.LazyFrame):
+            return collect(content.select(pl.nth(at).alias(name) for at, name in names.items()))
+        if not isinstance(content, Delimited):
+            series = {name: _from_pandas(content.iloc[:, at]) for at, name in names.items()}
+            return collect(pl.LazyFrame(series))
+        by_place = {str(at): name for at, name in names.items()}
+        try:
+            floats = [at for at, name in names.items() if name in numbers]
+            table = collect(content.parse(names, floats).rename(by_place))
+        except PolarsError:
+            # Some cell is not a plain number: read all as text, to mend it or to name it.
+            table = collect(content.parse(names).rename(by_place))
+        if table[SPARE].count() and (overfull := table[SPARE].str.strip_chars() != "").any():
+            line = overfull.arg_true()[0] + content.first_line
+            raise Refusal(
+                self.source,
+                f"line {line} has more cells than the header",
+                "Put quotes round cells that hold the separator, such as numbers with a decimal"
+                " comma",
+            )
+        return table.drop(SPARE)
+
+    def _without_repeated_headers(
+        self, table: pl.DataFrame, columns: Mapping[str, Column]
+    ) -> pl.DataFrame:
+        """Files that were joined end to end repeat their header. Such rows are emptied."""
+        if any(table.schema[name].is_numeric() for name in columns):
+            return table
+        is_header = pl.all_horizontal(
+            pl.col(name).cast(pl.String).str.strip_chars(" \ufeff")
+            == self.header[column.place].strip()
+            for name, column in list(columns.items())[:2]
+        )
+        return table.with_columns(pl.when(~is_header.fill_null(False)).then(pl.all()).name.keep())
+
+    def _typed(
+        self, table: pl.DataFrame, columns: Mapping[str, Column], numbers: list[str], compact: bool
+    ) -> pl.DataFrame:
+        first_line = self.content.first_line if isinstance(self.content, Delimited) else None
+        for name in numbers:
+            column, divisor = table[name], columns[name].divisor
+            if not (compact and name not in _PRECISE and column.dtype in (pl.Int8, pl.Float32)):
+                column = to_numbers(self.source, column, first_line)
+            table = table.with_columns(column if divisor == 1 else (column / divisor).round(6))
+        if not compact:
+            table = table.with_columns(clean_text(pl.col(n)) for n in columns if n not in numbers)
+        if all(table[name].has_nulls() for name in columns):
+            table = table.filter(pl.any_horizontal(pl.col(list(columns)).is_not_null()))
+        return table
+
+
+def open_table(source: Any, encoding: str, is_known: Callable[[str], bool]) -> Table:
+    """In a text file, the header is the row with the most cells that pass `is_known`."""
+    name = source_name(source)
+    with _readable(name):
+        if isinstance(source, pl.DataFrame | pl.LazyFrame):
+            return Table(name, source.collect_schema().names(), source.lazy())
+        if not isinstance(source, str | os.PathLike):
+            return _open_pandas(name, source)
+        path = Path(source)
+        if read_head(path, 4) != b"PAR1":
+            text = open_delimited(path, encoding, is_known)
+            return Table(name, text.header, text)
+        with path.open("rb") as raw:
+            file = path if raw.read(4) == b"PAR1" else io.BytesIO(read_bytes(path))
+        rows = pl.scan_parquet(file, glob=False, hive_partitioning=False)
+        return Table(name, rows.collect_schema().names(), rows, pl.read_parquet_metadata(file))
 
 
 def source_name(source: Any) -> str:
@@ -80,36 +189,16 @@ def source_name(source: Any) -> str:
     return f"the {type(source).__module__.partition('.')[0]} {type(source).__name__}"
 
 
-def column_name(written: str) -> str:
-    return re.sub(r"[\s-]+", "_", _UNIT.sub("", written.strip().strip('"').lower()))
-
-
-def is_parquet(path: Path) -> bool:
-    return read_head(path, 4) == b"PAR1"
-
-
-def parquet_source(path: Path) -> Path | io.BytesIO:
-    with path.open("rb") as raw:
-        return path if raw.read(4) == b"PAR1" else io.BytesIO(read_bytes(path))
-
-
-def _scan_parquet(path: Path) -> pl.LazyFrame:
-    return pl.scan_parquet(parquet_source(path), glob=False, hive_partitioning=False)
-
-
-def _from_memory(source: Any, choose: Callable[[Sequence[str]], dict[int, str]]) -> pl.LazyFrame:
-    if isinstance(source, pl.DataFrame | pl.LazyFrame):
-        return source.lazy()
-    if not hasattr(source, "iloc") or not hasattr(source, "columns"):
+def _open_pandas(name: str, table: Any) -> Table:
+    if not hasattr(table, "iloc") or not hasattr(table, "columns"):
         raise Refusal(
-            source_name(source),
+            name,
             "this is neither a file nor a table",
             "Give a path, a pandas or Polars table or a kloppy TrackingDataset",
         )
-    if any(name is not None and name not in source.columns for name in source.index.names):
-        source = source.reset_index()
-    chosen = choose([str(column) for column in source.columns])
-    return pl.LazyFrame({name: _from_pandas(source.iloc[:, at]) for at, name in chosen.items()})
+    if any(level is not None and level not in table.columns for level in table.index.names):
+        table = table.reset_index()
+    return Table(name, [str(column) for column in table.columns], table)
 
 
 def _from_pandas(column: Any) -> pl.Series:
@@ -121,103 +210,31 @@ def _from_pandas(column: Any) -> pl.Series:
     return texts.gather(codes + 1)
 
 
-def _select(table: pl.LazyFrame, choose: Callable[[Sequence[str]], dict[int, str]]) -> pl.LazyFrame:
-    chosen = choose(table.collect_schema().names())
-    return table.select(pl.nth(at).alias(name) for at, name in chosen.items())
+def _others(header: Sequence[str], columns: Mapping[str, Column]) -> dict[str, Column]:
+    """The columns that were not asked for, under their own names where those are free."""
+    taken = {column.place for column in columns.values()}
+    others: dict[str, Column] = {}
+    for at, written in enumerate(header):
+        if at not in taken:
+            is_free = written.strip() and written not in columns and written not in others
+            others[written if is_free else f"{written or 'column'}_{at + 1}"] = Column(at)
+    return others
 
 
-def _read_text(
-    path: Path,
-    encoding: str,
-    wanted: Sequence[str],
-    choose: Callable[[Sequence[str]], dict[int, str]],
-    collect: Callable[[pl.LazyFrame], pl.DataFrame],
-) -> tuple[pl.DataFrame, int]:
-    text = open_delimited(path, encoding, lambda cell: column_name(cell) in wanted)
-    chosen = choose(text.header)
-    names = {str(at): name for at, name in chosen.items()}
-    numbers = [at for at, name in chosen.items() if name in NUMBERS and name in wanted]
-    try:
-        table = collect(text.parse(list(chosen), numbers).rename(names))
-    except PolarsError:
-        # Some cell is not a plain number: read all as text, to mend it or to name it.
-        table = collect(text.parse(list(chosen)).rename(names))
-    overfull = (
-        table[SPARE].cast(pl.String).str.strip_chars() != "" if table[SPARE].count() else None
-    )
-    if overfull is not None and overfull.any():
-        raise Refusal(
-            path,
-            f"line {overfull.arg_true()[0] + text.first_line} has more cells than the header",
-            "Put quotes round cells that hold the separator, such as numbers with a decimal comma",
-        )
-    return table.drop(SPARE), text.first_line
-
-
-def _choose_columns(
-    source: str,
-    header: Sequence[str],
-    required: Sequence[str],
-    wanted: Sequence[str],
-    keep_others: bool,
-) -> dict[int, str]:
-    names = [column_name(written) for written in header]
-    if missing := [name for name in required if name not in names]:
-        shown = ", ".join(written.strip()[:20] for written in header[:12])
-        refusal = MissingColumns(
-            source,
-            f"there is no column {', '.join(map(repr, missing))} (the columns are {shown})",
-            f"Give a table with the columns {', '.join(required)}",
-        )
-        refusal.found = names
-        raise refusal
-    if twice := [name for name in wanted if names.count(name) > 1]:
-        raise Refusal(source, f"two columns are called {twice[0]!r}", "Remove or rename one")
-    chosen: dict[int, str] = {}
-    for at, name in enumerate(names):
-        if name in wanted:
-            chosen[at] = name
-        elif keep_others:
-            is_free = name and header[at] not in chosen.values()
-            chosen[at] = header[at] if is_free else f"{header[at] or 'column'}_{at + 1}"
-    return chosen
-
-
-def _compact(name: str, kind: pl.DataType) -> pl.Expr:
+def _compact(name: str, kind: pl.DataType, is_number: bool) -> pl.Expr:
     column = pl.col(name)
-    if name not in NUMBERS:
+    if not is_number:
         return column if kind == pl.Categorical else column.cast(pl.String).cast(pl.Categorical)
-    if name == "period" and kind.is_integer():
-        return column.cast(pl.Int8, strict=False)
-    return column.cast(pl.Float32) if name in _LENGTHS and kind.is_numeric() else column
+    if name == "period":
+        return column.cast(pl.Int8, strict=False) if kind.is_integer() else column
+    return column.cast(pl.Float32) if name not in _PRECISE and kind.is_numeric() else column
 
 
-def _typed(
-    source: str,
-    table: pl.DataFrame,
-    wanted: Sequence[str],
-    first_line: int | None,
-    compact: bool,
-) -> pl.DataFrame:
-    columns = [name for name in table.columns if name in wanted]
-    numbers = [name for name in columns if name in NUMBERS]
-    if numbers and table.schema[numbers[0]] == pl.String:
-        # Files that were joined end to end repeat their header row.
-        first = pl.col(numbers[0])
-        is_header = first.str.strip_chars(" \ufeff").str.to_lowercase() == numbers[0]
-        table = table.with_columns(pl.when(~is_header.fill_null(False)).then(pl.all()).name.keep())
-    if compact:
-        numbers = [
-            n for n in numbers if n == "time" or table.schema[n] != _COMPACT.get(n, pl.Float32)
-        ]
-    table = table.with_columns(to_numbers(source, table[name], first_line) for name in numbers)
-    if not compact:
-        table = table.with_columns(clean_text(pl.col(n)) for n in columns if n not in NUMBERS)
-    if all(table[name].has_nulls() for name in columns):
-        table = table.filter(pl.any_horizontal(pl.col(columns).is_not_null()))
-    return table
-
-
-def _unreadable(source: str, error: BaseException) -> Refusal:
-    reason = str(error).strip().partition("\n")[0][:120]
-    return Refusal(source, f"the table is cut off or damaged ({reason})", "Copy or export it again")
+@contextmanager
+def _readable(source: str) -> Iterator[None]:
+    try:
+        yield
+    except (PolarsError, PanicException, OSError) as error:
+        reason = str(error).strip().partition("\n")[0][:120]
+        cause = f"the table is cut off or damaged ({reason})"
+        raise Refusal(source, cause, "Copy or export it again") from None

@@ -1,9 +1,8 @@
 """The tracking table: one row per object per frame."""
 
 import json
-import os
+from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,43 +12,54 @@ from playstate.arrays import Floats, Ints
 from playstate.errors import Refusal
 from playstate.game import Pitch
 from playstate.match import Player
-from playstate.read.blocks import count_each, look_up
-from playstate.read.cells import clean_text
-from playstate.read.limits import MOST_PLAYERS
-from playstate.read.names import playing_teams, team_name
-from playstate.read.samples import BALL, UNNAMED_MARK, Recording, Samples
-from playstate.read.table import (
-    BOXES,
-    MissingColumns,
-    is_parquet,
-    parquet_source,
-    read_table,
-    source_name,
-)
+from playstate.read.blocks import look_up
+from playstate.read.clock import from_first_frames
+from playstate.read.columns import Column, column_name, is_called, missing_columns
+from playstate.read.samples import Recording, Samples
+from playstate.read.table import BOXES, Table, open_table
+from playstate.read.tracks import number_tracks
 from playstate.read.units import UNITS
+from playstate.read.wide_table import find_objects, is_coordinate, read_objects
 
 COLUMNS = ("period", "time", "team", "player", "x", "y")
+NAMES = (*COLUMNS, "z", *BOXES, "latitude", "longitude")
+_WANTED = f"one row per player per frame, with the columns {', '.join(COLUMNS)}"
 
 
-def read_tracking_table(source: Any, encoding: str) -> Recording:
-    name = source_name(source)
-    try:
-        table = read_table(source, COLUMNS, ("z", *BOXES), encoding=encoding, compact=True)
-    except MissingColumns as refusal:
-        raise _what_it_is_instead(refusal) from None
-    if table.is_empty():
-        raise Refusal(name, "the table has no rows", "Export it again")
-    tracks, track = _number_tracks(name, table["team"], table["player"])
-    period = table["period"].cast(pl.Int8, strict=False).fill_null(-1).to_numpy()
-    box, boxes = _boxes(table)
-    x, y = (table[axis].cast(pl.Float32).to_numpy() for axis in "xy")
-    z = table["z"].cast(pl.Float32).to_numpy() if "z" in table else None
-    samples = Samples(period, table["time"].to_numpy(), track, x, y, z, box)
-    del table
-    recording = Recording(name, tracks, samples.keep(track >= 0), boxes=boxes)
-    if isinstance(source, str | os.PathLike) and is_parquet(Path(source)):
-        return _with_own_metadata(recording, Path(source))
-    return recording
+def open_tracking(source: Any, encoding: str, renames: Mapping[str, str]) -> Table:
+    if unknown := sorted(set(renames) - set(NAMES)):
+        cause = f"{unknown[0]!r} is no column of the tracking table"
+        raise Refusal("--columns", cause, f"Put one of {', '.join(NAMES)} before each =")
+    return open_table(
+        source, encoding, lambda cell: is_coordinate(cell) or is_called(cell, NAMES, renames)
+    )
+
+
+def read_tracking_table(table: Table, renames: Mapping[str, str]) -> Recording:
+    """A long table, or a wide one."""
+    columns = table.find([*COLUMNS, "z", *BOXES], renames)
+    objects = {} if "x" in columns else find_objects(table)
+    if missing := [name for name in COLUMNS[: 2 if objects else 6] if name not in columns]:
+        raise _what_it_is_instead(table, columns, missing)
+    recording = read_objects(table, columns, objects) if objects else _read_long(table, columns)
+    if "frame" in column_name(table.header[columns["time"].place]):
+        time = from_first_frames(recording.samples.period, recording.samples.time)
+        recording = replace(recording, samples=replace(recording.samples, time=time))
+    return _with_own_metadata(recording, table.metadata.get("playstate", ""))
+
+
+def _read_long(table: Table, columns: Mapping[str, Column]) -> Recording:
+    rows = table.read(columns, compact=True)
+    if rows.is_empty():
+        raise Refusal(table.source, "the table has no rows", "Export it again")
+    tracks, track = number_tracks(table.source, rows["team"], rows["player"])
+    period = rows["period"].cast(pl.Int8, strict=False).fill_null(-1).to_numpy()
+    box, boxes = _boxes(rows)
+    x, y = (rows[axis].cast(pl.Float32).to_numpy() for axis in "xy")
+    z = rows["z"].cast(pl.Float32).to_numpy() if "z" in rows else None
+    samples = Samples(period, rows["time"].to_numpy(), track, x, y, z, box)
+    del rows
+    return Recording(table.source, tracks, samples.keep(track >= 0), boxes=boxes)
 
 
 def _boxes(table: pl.DataFrame) -> tuple[Ints | None, Floats | None]:
@@ -62,60 +72,14 @@ def _boxes(table: pl.DataFrame) -> tuple[Ints | None, Floats | None]:
     return place, table.select(BOXES)[rows].cast(pl.Float32).to_numpy()
 
 
-def _number_tracks(
-    source: str, team: pl.Series, player: pl.Series
-) -> tuple[tuple[Player, ...], Ints]:
-    """The distinct objects, and which of them each row is; -1 for officials and the like."""
-    (teams, team_code), (ids, id_code) = _distinct(team), _distinct(player)
-    if max(len(teams), len(ids)) > 10 * MOST_PLAYERS:
-        raise Refusal(
-            source,
-            f"it names {max(len(teams), len(ids)):,} players or teams, and the most is"
-            f" {MOST_PLAYERS}",
-            "Give each player one id, and leave player empty for tracks with no identity",
-        )
-    pair = team_code
-    pair *= len(ids)
-    pair += id_code
-    used = count_each(pair, len(teams) * len(ids)) > 0
-    teams = [team_name(name, teams) for name in teams]
-    playing = playing_teams(teams)
-    tracks: dict[Player, int] = {}
-    number = np.full(len(used), -1, np.int16 if used.sum() < 1 << 15 else np.int32)
-    for at in np.flatnonzero(used):
-        found = _track(teams[at // len(ids)], ids[at % len(ids)], playing)
-        if found:
-            number[at] = tracks.setdefault(found, len(tracks))
-    return tuple(tracks), look_up(number, pair)
-
-
-def _distinct(column: pl.Series) -> tuple[list[str], Ints]:
-    """The clean text of each category in use, and each row's place in that list."""
-    values = column.unique().drop_nulls()
-    texts = pl.select(clean_text(pl.lit(values)).fill_null("")).to_series().to_list()
-    codes = values.to_physical().to_numpy()
-    empty = int(codes.max(initial=0)) + 1
-    place = np.full(empty + 1, len(texts), np.int32)
-    place[codes] = np.arange(len(texts))
-    return [*texts, ""], look_up(place, column.to_physical().fill_null(empty).to_numpy())
-
-
-def _track(team: str, id: str, playing: set[str]) -> Player | None:
-    if team == "ball" or (team not in playing and id.lower() == "ball"):
-        return BALL
-    if team not in playing:
-        return None
-    return Player(team, id, identified=bool(id) and not id.startswith(UNNAMED_MARK))
-
-
-def _with_own_metadata(recording: Recording, path: Path) -> Recording:
+def _with_own_metadata(recording: Recording, metadata: str) -> Recording:
     """A match folder's tracking.parquet carries the pitch and the roster that it was read with."""
     try:
-        own = json.loads(pl.read_parquet_metadata(parquet_source(path))["playstate"])
+        own = json.loads(metadata)
         pitch = Pitch(float(own["pitch"]["length"]), float(own["pitch"]["width"]))
         sheet = {(entry["team"], entry["id"]): Player(**entry) for entry in own["players"]}
-        live_frames_only = bool(own.get("live_frames_only"))
-    except (KeyError, TypeError, ValueError):
+        direction = {int(period): int(way) for period, way in own.get("direction", {}).items()}
+    except (KeyError, TypeError, ValueError, AttributeError):
         return recording
     known = [sheet.get((track.team, track.id), track) for track in recording.tracks]
     tracks = tuple(dict.fromkeys([*sheet.values(), *known]))
@@ -128,25 +92,25 @@ def _with_own_metadata(recording: Recording, path: Path) -> Recording:
         units=UNITS["metres"],
         in_sheet_order=True,
         own_file=True,
-        live_frames_only=live_frames_only,
+        in_seconds=True,
+        live_frames_only=bool(own.get("live_frames_only")),
+        direction=direction,
     )
 
 
-def _what_it_is_instead(refusal: MissingColumns) -> Refusal:
-    found = set(refusal.found)
-    wanted = f"one row per player per frame, with the columns {', '.join(COLUMNS)}"
-    if found & {"lat", "latitude"} and found & {"lon", "lng", "long", "longitude"}:
-        cause = "positions are in latitude and longitude, which playstate does not project"
-        return Refusal(refusal.source, cause, f"Convert them to metres, as {wanted}")
-    if sum(name.endswith(("_x", ".x")) or name.startswith("x_") for name in found) > 2:
-        return Refusal(refusal.source, "the table has columns for each player", f"Give {wanted}")
-    if found & {"action", "restart"}:
-        return Refusal(refusal.source, "the table holds events, not tracking", f"Give {wanted}")
-    if not found & set(COLUMNS):
+def _what_it_is_instead(table: Table, columns: Mapping[str, Column], missing: list[str]) -> Refusal:
+    names = {column_name(written) for written in table.header}
+    if names & {"action", "restart"}:
+        return Refusal(table.source, "the table holds events, not tracking", f"Give {_WANTED}")
+    remedy = f"Give {_WANTED}, or say which is which, as in --columns {missing[0]}=NAME"
+    if "time" in missing and (frames := [n for n in table.header if "frame" in n.lower()]):
+        remedy = f"Give the frames' rate, as in --columns time={frames[0].strip()}/25"
+    elif not columns:
         return Refusal(
-            refusal.source,
+            table.source,
             "the format is unknown: it is no provider's file, and has none of the tracking"
             " table's columns",
-            f"Give a provider's tracking file, or a CSV or Parquet table of {wanted}",
+            f"Give a provider's tracking file, or a CSV or Parquet table of {_WANTED}."
+            " Name other columns with --columns",
         )
-    return refusal
+    return missing_columns(table.source, table.header, missing, remedy)

@@ -11,6 +11,8 @@ from playstate.motion import Motion
 # A side with fewer than seven players may not play on, so a count outside this is the tracking's.
 _LAWFUL_SIDE = range(7, 12)
 _OVERFULL_S = 30.0
+_EXCERPT_BEGINS_S = 60
+_LONGEST_EXCERPT_S = 1800
 
 
 def data_quality(match: Match, motions: Sequence[Motion]) -> dict[str, Any]:
@@ -62,8 +64,12 @@ def _notes(match: Match, periods: list[dict[str, Any]]) -> Iterator[str]:
     numbers = {period.number for period in match.periods}
     # Extra time has two halves too; a fifth period is the shoot-out.
     expected = {1, 2} | ({3, 4} if numbers & {3, 4} else set())
-    for number in sorted(expected - numbers):
-        yield f"Period {number} is missing."
+    first, last = match.periods[0].time[[0, -1]]
+    if len(numbers) == 1 and first > _EXCERPT_BEGINS_S and last - first < _LONGEST_EXCERPT_S:
+        span = " to ".join(f"{time // 60:.0f}:{int(time % 60):02}" for time in (first, last))
+        yield f"This is an excerpt: {span} of period {match.periods[0].number}."
+    else:
+        yield from (f"Period {number} is missing." for number in sorted(expected - numbers))
     if len(match.teams) == 1:
         yield f"Only one team is tracked: {match.teams[0]}."
     for period in periods:

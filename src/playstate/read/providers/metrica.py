@@ -5,8 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from playstate.errors import Refusal
-from playstate.read.files import read_utf8
+from playstate.read.files import cut_off, read_utf8
 from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
 from playstate.read.providers.rows import record, refuse_another_match
@@ -30,7 +29,7 @@ def _team(path: Path, team: str) -> tuple[pl.DataFrame, pl.DataFrame]:
     _, shirts, header, rows = read_utf8(path).replace(b" ", b"").split(b"\n", 3)
     names = [str(at) for at in range(header.count(b",") + 1)]
     if rows.rstrip().rpartition(b"\n")[2].count(b",") < len(names) - 1:
-        raise Refusal(path, "the file is cut off in its last frame", "Copy or export it again")
+        raise cut_off(path, "in its last frame")
     table = pl.read_csv(rows, has_header=False, schema=dict.fromkeys(names, pl.Float64))
     # The clock runs on through half-time, and a period's first frame is one frame in.
     start = pl.when(pl.nth(0) > 1).then(pl.nth(2).min().over("0") - _FRAME_S).otherwise(0)

@@ -46,7 +46,8 @@ def read(path: Path, companions: Companions) -> Recording:
     guessed = pl.col("visibility").eq_missing("ESTIMATED")
     people = both_teams(frames, "{}PlayersSmoothed").with_columns(key="jerseyNum", guessed=guessed)
     ball = frames.select("period", "time", "ballsSmoothed").unnest("ballsSmoothed").filter(~guessed)
-    return record(path, sheet, people, ball, pitch_of(size["length"], size["width"]))
+    clubs = [match[f"{team}Team"].get("name") for team in TEAMS]
+    return record(path, sheet, people, ball, pitch_of(size["length"], size["width"]), clubs=clubs)
 
 
 def _sheet(path: Path, roster: Path, teams: dict[str, str]) -> list[Member]:

@@ -63,6 +63,7 @@ def record(
     ball: pl.DataFrame,
     pitch: Pitch | None,
     units: Units = UNITS["metres"],
+    clubs: Iterable[str | None] = (),
 ) -> Recording:
     """`people` has `period, time, team, key, x, y`, and `ball` has `period, time, x, y, z`.
 
@@ -118,7 +119,15 @@ def record(
         status,
         in_sheet_order=True,
         dropped=dropped,
+        facts=club_facts(clubs),
     )
+
+
+def club_facts(clubs: Iterable[str | None]) -> dict[str, Any]:
+    """From the home and the away club's names, unless they are only stand-ins."""
+    names = {team: str(club) for team, club in zip(TEAMS, clubs, strict=False) if club}
+    are_real = len({name.lower() for name in names.values()} - set(TEAMS)) == 2
+    return {"team_names": names} if are_real else {}
 
 
 def pitch_of(length: Any, width: Any) -> Pitch | None:

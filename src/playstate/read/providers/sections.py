@@ -8,15 +8,14 @@ import numpy as np
 import polars as pl
 
 from playstate.arrays import Ints
-from playstate.errors import Refusal
-from playstate.read.files import read_utf8
+from playstate.read.files import cut_off, read_utf8
 
 
 def read_sections(path: Path, player: Mapping[str, Any]) -> tuple[pl.DataFrame, pl.DataFrame, Ints]:
     """Each line's `head` and `ball` as lists of text; the players; and each player's line."""
     data = read_utf8(path)
     if not data[-100:].rstrip().endswith((b";", b":")) and not data.endswith(b"\n"):
-        raise Refusal(path, "the file is cut off in its last frame", "Copy or export it again")
+        raise cut_off(path, "in its last frame")
     lines = pl.read_csv(
         data, has_header=False, separator="\0", quote_char=None, new_columns=["line"]
     )["line"]

@@ -10,7 +10,7 @@ import polars as pl
 from playstate.game import Pitch
 from playstate.read.files import read_bytes
 from playstate.read.providers.errors import reading_as
-from playstate.read.providers.rows import Member, pitch_of
+from playstate.read.providers.rows import TEAMS, Member, pitch_of
 
 
 def load_metadata(load: Callable[..., Any], path: Path, no_frames: bytes = b"") -> Any:
@@ -38,6 +38,11 @@ def member(player: Any, key: object) -> Member:
 def members(metadata: Any, key: str) -> list[Member]:
     """`key` is the attribute of a kloppy Player by which the frames call them."""
     return [member(p, getattr(p, key)) for team in metadata.teams for p in team.players]
+
+
+def clubs(metadata: Any) -> list[str | None]:
+    names = {team.ground.value: team.name for team in metadata.teams}
+    return [names.get(team) for team in TEAMS]
 
 
 def stated_pitch(metadata: Any) -> Pitch | None:

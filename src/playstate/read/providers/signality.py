@@ -36,10 +36,11 @@ _SAME_MATCH_MS = 150 * 60_000
 
 
 def read(path: Path, companions: Companions) -> Recording:
-    sheet, pitch = [], None
+    sheet, pitch, clubs = [], None, []
     if meta := companions.one_if_any(kinds.SIGNALITY_META):
         with reading_as(meta, kinds.SIGNALITY_META.what):
             match = load_json(meta)
+            clubs = [match.get(f"team_{team}_name") for team in TEAMS]
             sheet = [
                 Member(team, player["jersey_number"], player["jersey_number"], name=player["name"])
                 for team in TEAMS
@@ -55,7 +56,7 @@ def read(path: Path, companions: Companions) -> Recording:
         track="track_id",
     )
     ball = frames.select("period", "time", **axes(pl.col("ball").struct.field("position"), "xyz"))
-    return record(path, sheet, people.drop("position"), ball, pitch)
+    return record(path, sheet, people.drop("position"), ball, pitch, clubs=clubs)
 
 
 def _halves(path: Path, companions: Companions) -> list[Path]:

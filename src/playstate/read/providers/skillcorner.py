@@ -60,7 +60,8 @@ def read(path: Path, companions: Companions) -> Recording:
             key=pl.when(pl.col("team").is_not_null()).then("key"), team=pl.coalesce("team", group)
         )
     pitch = pitch_of(match.get("pitch_length"), match.get("pitch_width"))
-    return record(path, sheet, people, ball, pitch)
+    clubs = [match[f"{team}_team"].get("name") for team in TEAMS]
+    return record(path, sheet, people, ball, pitch, clubs=clubs)
 
 
 def _sheet(match: Any, key: str) -> list[Member]:

@@ -11,7 +11,7 @@ from playstate.read.files import open_file
 from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
 from playstate.read.providers.rows import record, refuse_another_match
-from playstate.read.providers.sheets import load_metadata, members, stated_pitch
+from playstate.read.providers.sheets import clubs, load_metadata, members, stated_pitch
 from playstate.read.samples import Recording
 
 # Each section's period, and the number that the format gives its first frame.
@@ -49,7 +49,7 @@ def read(path: Path, companions: Companions) -> Recording:
         raise refuse_another_match(path, meta, "it lists none of the tracked players")
     rows = pl.concat(tables)
     people, ball = rows.filter(pl.col("team") != "ball"), rows.filter(team="ball")
-    return record(path, sheet, people, ball, stated_pitch(metadata))
+    return record(path, sheet, people, ball, stated_pitch(metadata), clubs=clubs(metadata))
 
 
 def _frame_sets(path: Path) -> Iterator[ElementTree.Element]:

@@ -10,7 +10,7 @@ from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
 from playstate.read.providers.rows import Member, record, refuse_another_match
 from playstate.read.providers.sections import field, read_sections
-from playstate.read.providers.sheets import load_metadata, members
+from playstate.read.providers.sheets import clubs, load_metadata, members
 from playstate.read.samples import Recording
 from playstate.read.units import UNITS
 
@@ -37,15 +37,17 @@ def read(path: Path, companions: Companions) -> Recording:
         key: Member(team, key, shirt, key, role="goalkeeper" if side in _KEEPERS else None)
         for team, key, shirt, side in seen.rows()
     }
+    names = []
     if meta := companions.one_if_any(kinds.STATS_PERFORM_META):
-        listed = members(load_metadata(_load, meta, _NO_PLAYERS), "player_id")
+        metadata = load_metadata(_load, meta, _NO_PLAYERS)
+        listed, names = members(metadata, "player_id"), clubs(metadata)
         if not any(member.key in sheet for member in listed):
             raise refuse_another_match(path, meta, "it lists none of the tracked players")
         for one in listed:
             if tracked := sheet.get(one.key):
                 sheet[one.key] = replace(tracked, name=one.name, role=tracked.role or one.role)
     units = replace(UNITS["metres-from-corner"], y_down=True)
-    return record(path, sheet.values(), people, ball, None, units)
+    return record(path, sheet.values(), people, ball, None, units, names)
 
 
 def _load(meta: object, frames: object) -> object:

@@ -11,7 +11,7 @@ from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
 from playstate.read.providers.rows import list_of, record, refuse_another_match
 from playstate.read.providers.sections import field, read_sections
-from playstate.read.providers.sheets import frame_clock, load_metadata, members, stated_pitch
+from playstate.read.providers.sheets import clubs, frame_clock, load_metadata, members, stated_pitch
 from playstate.read.samples import Recording
 from playstate.read.units import UNITS
 
@@ -46,7 +46,9 @@ def read(path: Path, companions: Companions) -> Recording:
         key=pl.when(pl.col("shirt") >= 0).then("shirt"),
     )
     sheet = members(metadata, "jersey_no")
-    return record(path, sheet, people, ball, stated_pitch(metadata), UNITS["centimetres"])
+    return record(
+        path, sheet, people, ball, stated_pitch(metadata), UNITS["centimetres"], clubs(metadata)
+    )
 
 
 def _dat(path: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
