@@ -7,21 +7,41 @@ from playstate.errors import Refusal
 
 if TYPE_CHECKING:
     from playstate.analysis import Analysis, analyze
+    from playstate.export.event_dataset import to_kloppy
+    from playstate.export.match import export_match
     from playstate.read.folder import read_labelled
+    from playstate.report import report_of
+    from playstate.season import Season, analyze_season
     from playstate.sync import sync_events
     from playstate.train.actions import train_actions as train_actions
     from playstate.train.status import train_status as train_status
 
 __version__ = "0.1.0"
 # Training is left out, so that `from playstate import *` works without PyTorch.
-__all__ = ["Analysis", "Refusal", "analyze", "read_labelled", "sync_events"]
+__all__ = [
+    "Analysis",
+    "Refusal",
+    "Season",
+    "analyze",
+    "analyze_season",
+    "export_match",
+    "read_labelled",
+    "report_of",
+    "sync_events",
+    "to_kloppy",
+]
 
 # Imported on first use, so that `playstate --help` waits for no array library.
 _MODULES = {
     "Analysis": "playstate.analysis",
+    "Season": "playstate.season",
     "analyze": "playstate.analysis",
+    "analyze_season": "playstate.season",
+    "export_match": "playstate.export.match",
     "read_labelled": "playstate.read.folder",
+    "report_of": "playstate.report",
     "sync_events": "playstate.sync",
+    "to_kloppy": "playstate.export.event_dataset",
     "train_actions": "playstate.train.actions",
     "train_status": "playstate.train.status",
 }

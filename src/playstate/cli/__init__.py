@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import typer
 
-from playstate.cli import analyze, demo, evaluate, review, sync, train
+from playstate.cli import analyze, demo, evaluate, export, review, season, sync, train
 from playstate.errors import Refusal
 
 
@@ -19,7 +19,14 @@ def build_app() -> typer.Typer:
         rich_markup_mode=None,  # importing Rich's help would double the time of --help
         pretty_exceptions_enable=False,
     )
-    for command in (demo.demo, analyze.analyze, review.review, sync.sync):
+    for command in (
+        demo.demo,
+        analyze.analyze,
+        review.review,
+        sync.sync,
+        export.export,
+        season.season,
+    ):
         app.command()(command)
     app.add_typer(train.app, name="train")
     app.add_typer(evaluate.app, name="evaluate")

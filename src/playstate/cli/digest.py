@@ -9,7 +9,9 @@ from typing import Any
 import polars as pl
 
 from playstate.analysis import Analysis
-from playstate.results.summary import NOTABLE_UNKNOWN_SHARE
+from playstate.cli.terminal import printable
+from playstate.results.effective_time import share_in_play
+from playstate.results.words import clock
 
 _FURTHEST = 3
 
@@ -26,20 +28,20 @@ def digest(analysis: Analysis, title: str, folder: Path) -> str:
         facts += _running(analysis.players)
     facts += [("Note", note) for note in summary["data_quality"]["notes"]]
     lines = [
-        _printable(f"{title} ({' v '.join(summary['teams'])}), {ball}"),
+        printable(f"{title} ({' v '.join(summary['teams'])}), {ball}"),
         "",
         *_times(summary),
         "",
         *(paragraph(label, text) for label, text in facts),
         "",
-        _printable(f"Written to {folder}"),
+        printable(f"Written to {folder}"),
     ]
     return "\n".join(lines)
 
 
 def paragraph(label: str, text: str) -> str:
     return textwrap.fill(
-        _printable(text),
+        printable(text),
         width=min(max(shutil.get_terminal_size((100, 24)).columns, 60), 100),
         initial_indent=f"{label:<11}",
         subsequent_indent=" " * 11,
@@ -53,24 +55,23 @@ def _times(summary: dict[str, Any]) -> Iterator[str]:
     yield layout.format("Period", "Length", "In play", "Stopped", "Unknown")
     total = [{"period": "All", **summary["total"]}] if len(summary["periods"]) > 1 else []
     for row in summary["periods"] + total:
-        in_play = _clock(row["effective_s"])
-        # A broadcast looks away mostly in stoppages, so a share of what it shows would flatter.
-        if row["effective_s"] and row["unknown_s"] <= NOTABLE_UNKNOWN_SHARE * row["duration_s"]:
-            in_play += f" ({row['effective_s'] / row['duration_s']:.0%})"
-        stopped, unknown = _clock(row["stopped_s"]), _clock(row["unknown_s"])
-        yield layout.format(row["period"], _clock(row["duration_s"]), in_play, stopped, unknown)
+        in_play = clock(row["effective_s"])
+        if share := share_in_play(row):
+            in_play += f" ({share:.0%})"
+        stopped, unknown = clock(row["stopped_s"]), clock(row["unknown_s"])
+        yield layout.format(row["period"], clock(row["duration_s"]), in_play, stopped, unknown)
 
 
 def _disagreement(provider: dict[str, Any]) -> str:
     text = (
-        f"Its own status differs for {_clock(provider['disagreed_s'])} "
-        f"of {_clock(provider['compared_s'])}"
+        f"Its own status differs for {clock(provider['disagreed_s'])} "
+        f"of {clock(provider['compared_s'])}"
     )
     if not provider["spans"]:
         return text
     longest = max(provider["spans"], key=lambda span: span["end"] - span["start"])
     return (
-        f"{text}, longest from {_clock(longest['start'])} to {_clock(longest['end'])} "
+        f"{text}, longest from {clock(longest['start'])} to {clock(longest['end'])} "
         f"in period {longest['period']}; summary.json has the list"
     )
 
@@ -93,15 +94,3 @@ def _tally(kinds: pl.Series) -> str:
     counts = kinds.alias("kind").value_counts().sort("count", "kind", descending=[True, False])
     parts = [f"{kind.replace('_', ' ')} {count}" for kind, count in counts.rows()]
     return f"{len(kinds)} ({', '.join(parts)})" if parts else "0"
-
-
-def _clock(seconds: float | None) -> str:
-    return "-" if seconds is None else "{}:{:02}".format(*divmod(round(seconds), 60))
-
-
-def _printable(text: str) -> str:
-    """Shows the control characters in a user's text, so that none steers the terminal."""
-    return "".join(
-        repr(letter)[1:-1] if letter < " " or "\x7f" <= letter < "\xa0" else letter
-        for letter in text
-    )

@@ -52,3 +52,11 @@ def _log_lines() -> Iterator[Report]:
             last_step, last_time = step, time.monotonic()
 
     yield report
+
+
+def printable(text: str) -> str:
+    """Shows the control characters in a user's text, so that none steers the terminal."""
+    return "".join(
+        repr(letter)[1:-1] if letter < " " or "\x7f" <= letter < "\xa0" else letter
+        for letter in text
+    )

@@ -43,7 +43,7 @@ def sections(results: Results) -> Iterator[Html]:
     )
     networks = (network(results, team, own) for team, own in sides.items())
     yield section("Passing networks", lead, tag("div.pair", networks))
-    lead = "Attacking to the right. A line runs from its dot to where the ball went. Grey passes reached no team-mate."
+    lead = "Attacking to the right. Lines run from the dot, and grey ones reached no team-mate."
     maps = (_maps(results, team, own) for team, own in sides.items())
     yield section("Where the ball was played", lead, tag("div.pair", maps))
 

@@ -49,11 +49,14 @@ def _team_block(results: Results, team: str, content: Html) -> Html:
     return tag("div.block", tag("h3", team_chip(results, team)), content)
 
 
+def who(id: str, name: str | None, is_keeper: bool = False) -> Cell:
+    name = name if name != id else None
+    content = [tag("span.shirt", id), name and tag("span.named", name)]
+    return Cell([content, is_keeper and tag("small", "GK")], name or id)
+
+
 def _who(results: Results, row: dict[str, Any]) -> Cell:
-    is_keeper = row["player"] in results.goalkeepers(row["team"])
-    name = row["name"] if row["name"] != row["player"] else None
-    content = [tag("span.shirt", row["player"]), name, is_keeper and tag("small", "GK")]
-    return Cell(content, name or row["player"])
+    return who(row["player"], row["name"], row["player"] in results.goalkeepers(row["team"]))
 
 
 def _band_switch() -> Html:

@@ -66,6 +66,7 @@ def _by_period(results: Results) -> Html:
     for period in summary["periods"]:
         rows.append(row(tag("strong", period_name(results, period["period"])), period, "strong"))
         parts = quarters.filter(period=period["period"]).rows(named=True)
+        parts = parts if len(parts) > 1 else []
         rows += [row(tag("span.indent", each["minutes"], " min"), each, "span") for each in parts]
     if len(summary["periods"]) > 1:
         rows.append(row(tag("strong", "Match"), summary["total"], "strong"))
@@ -87,7 +88,7 @@ def _by_restart(results: Results) -> Html:
             own = part.filter(pl.col("team").eq_missing(team))
             count, seconds = own["count"].sum(), float(own["stopped_s"].sum())
             each = tag("small", f"{count} × {seconds / count:.0f} s") if count else None
-            yield [each, tag("span.time", clock(seconds))] if count else number(None)
+            yield [each, tag("span.time", clock(seconds))] if count else number(None).content
 
     rows = []
     for restart in totals["restart"]:
@@ -143,8 +144,9 @@ def _timeline(
         top = _LANES.get(kind, top)
         yield block(kind if team else "stopped", start, end, top, height, about)
         if restart and (end - start) * per_s >= _LETTER_WIDTH:
-            letter = f"text.letter.{kind}"
-            yield tag(letter, _LETTERS[restart], x=x((start + end) / 2), y=top + height - 3.5)
+            has_room = (end - start) * per_s >= _LETTER_WIDTH * (len(restart) + 1)
+            label = term(restart) if has_room else _LETTERS[restart]
+            yield tag(f"text.letter.{kind}", label, x=x((start + end) / 2), y=top + height - 3.5)
 
     if results.actions is not None:
         shots = results.actions.filter(period=number, action="shot").drop_nulls("team")

@@ -12,7 +12,7 @@ from playstate.errors import Refusal
 from playstate.game import Pitch
 from playstate.read.cells import to_numbers
 from playstate.read.files import read_utf8
-from playstate.read.labels import read_actions, read_status, read_stoppages
+from playstate.read.labels import read_actions, read_stoppages
 from playstate.read.table import read_table
 from playstate.results.players import COUNTS, MEASURES
 from playstate.results.summary import FORMAT_VERSION
@@ -87,7 +87,7 @@ def read_results(folder: str | PathLike[str]) -> Results:
     results = Results(
         folder.resolve().name,
         summary,
-        read_status(folder / "status.parquet"),
+        _read_status(folder / "status.parquet"),
         read_stoppages(folder / "stoppages.csv"),
         read_actions(folder / "actions.csv") if is_whole else None,
         _read_players(folder / "players.csv") if is_whole else None,
@@ -120,6 +120,11 @@ def read_summary(folder: Path) -> dict[str, Any]:
     if not is_whole:
         raise Refusal(path, "this is damaged, or is not playstate's", "Analyse the match again")
     return summary
+
+
+def _read_status(path: Path) -> pl.DataFrame:
+    table = read_table(path, ["period", "time", "in_play"], ["probability"])
+    return table.cast({"in_play": pl.Boolean})
 
 
 def _read_players(path: Path) -> pl.DataFrame:

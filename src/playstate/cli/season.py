@@ -1,0 +1,74 @@
+"""`playstate season`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from playstate.cli.options import (
+    Columns,
+    Corners,
+    Encoding,
+    Models,
+    NoBall,
+    PitchSize,
+    Roster,
+    Units,
+)
+from playstate.cli.terminal import printable, progress
+
+
+def season(
+    folder: Annotated[
+        Path, Argument(metavar="FOLDER", help="Tracking files, or folders of them, in any formats.")
+    ],
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="DIR", help="The season folder to write.")
+    ],
+    jobs: Annotated[
+        int | None, Option(metavar="N", help="Matches at once. By default, one for each core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="A Dask scheduler to run the matches on.")
+    ] = None,
+    pitch: PitchSize = None,
+    units: Units = None,
+    columns: Columns = None,
+    corners: Corners = None,
+    roster: Roster = None,
+    encoding: Encoding = "utf-8",
+    no_ball: NoBall = False,
+    model: Models = None,
+) -> None:
+    """Analyse a folder of matches, and add them up."""
+    from playstate.results.words import counted
+    from playstate.season import analyze_season
+
+    with progress() as report:
+        result = analyze_season(
+            folder,
+            output,
+            jobs=jobs,
+            scheduler=scheduler,
+            pitch=pitch,
+            units=units,
+            columns=columns,
+            corners=corners,
+            roster=roster,
+            encoding=encoding,
+            use_ball=not no_ball,
+            model=model or (),
+            progress=lambda step, done, total: report(printable(step), done, total or None),
+        )
+    states = ("analysed", "unchanged", "reviewed", "failed")
+    counts = [
+        f"{len(getattr(result, state))} {state}" for state in states if getattr(result, state)
+    ]
+    print(f"{counted(len(result.matches) + len(result.failed), 'match')}: {', '.join(counts)}")
+    for line in (*(f"Note: {note}" for note in result.notes), f"Written to {output}"):
+        print(printable(line))
+    for name, problem in result.failed.items():
+        print(printable(f"playstate: {name} is left out. {problem}"), file=sys.stderr)
+    if result.failed:
+        raise Exit(1)

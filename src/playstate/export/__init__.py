@@ -1,0 +1,1 @@
+"""A match's results in other tools' formats: a module for each, whose `write` gives the bytes."""

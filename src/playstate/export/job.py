@@ -1,0 +1,106 @@
+"""What a format's writer is given, and the stand-ins that several of them share."""
+
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from playstate.errors import Refusal
+from playstate.export.formats import Options
+from playstate.export.plays import plays
+from playstate.read.recordings import clock_seconds
+from playstate.results.stored import Results
+from playstate.results.words import counted
+
+UNKNOWN_PLAYER = "unknown"
+
+
+@dataclass(frozen=True)
+class Job:
+    results: Results
+    options: Options = field(default_factory=Options)
+    suffix: str = ""
+    notes: list[str] = field(default_factory=list)
+
+    def note(self, count: int, noun: str, what_was_done: str) -> None:
+        if count:
+            self.notes.append(f"{what_was_done}: {counted(count, noun)}.")
+
+    def match_id(self) -> str:
+        if self.options.match_id is None:
+            self.notes.append(f"The match's id is its name, {self.results.name}; see --match-id.")
+        return self.results.name
+
+    def plays(self) -> pl.DataFrame:
+        """The table of `plays`, without the actions that no format can hold."""
+        if self.results.actions is None:
+            cause = "the match has no actions, as it was analysed with --only status"
+            raise Refusal(self.results.name, cause, "Analyse it again without that option")
+        self.note(self.results.actions["team"].null_count(), "action", "Left out, with no team")
+        return plays(self.results)
+
+    def complete_plays(self) -> pl.DataFrame:
+        """With the first team attacking towards +x, and with no player, place or success empty."""
+        table = self.results.turned(self.plays(), self.results.teams[0])
+        is_unplaced = pl.col("x").is_null() | pl.col("y").is_null()
+        for is_unknown, stand_in in (
+            (pl.col("player").is_null(), f'The player is not known, and is "{UNKNOWN_PLAYER}"'),
+            (is_unplaced, "The place is not known, and is that of the action before"),
+            (pl.col("success").is_null(), "The result is not known, and counts as a failure"),
+        ):
+            self.note(len(table.filter(is_unknown)), "action", stand_in)
+        return table.with_columns(
+            pl.col("player").fill_null(UNKNOWN_PLAYER),
+            pl.col("x", "y").forward_fill().fill_null(0),
+            pl.col("success").fill_null(False),
+        )
+
+    def with_ends(self, table: pl.DataFrame, actions: tuple[str, ...]) -> pl.DataFrame:
+        """Gives these kinds of action an end where they have none."""
+        lacks = pl.col("action").is_in(actions) & pl.any_horizontal(
+            pl.col("end_x", "end_y").is_null()
+        )
+        stand_in = "The end is not known, and is the start, or the goal's centre for a shot"
+        self.note(len(table.filter(lacks)), "action", stand_in)
+        is_first = pl.col("team") == self.results.teams[0]
+        goal_x = pl.when(is_first).then(1).otherwise(-1) * self.results.pitch.length / 2
+        at_goal = lacks & pl.col("is_shot")
+        return table.with_columns(
+            end_x=pl.when(at_goal).then(goal_x).when(lacks).then("x").otherwise("end_x"),
+            end_y=pl.when(at_goal).then(0.0).when(lacks).then("y").otherwise("end_y"),
+        )
+
+    def video_offsets(self) -> dict[int, float]:
+        """The time, on one video's clock, at which each period's own time is 0."""
+        summary = self.results.summary
+        ends = {each["period"]: each["end"] for each in summary["periods"]}
+        if self.options.period is not None:
+            ends = {self.options.period: ends[self.options.period]}
+        if given := self.options.video_offset:
+            if len(given) != len(ends):
+                cause = f"it gives {counted(len(given), 'time')} for {counted(len(ends), 'period')}"
+                raise Refusal("--video-offset", cause, "Give it once for each period, in order")
+            return dict(zip(ends, map(clock_seconds, given), strict=True))
+
+        videos = {each["period"]: each for each in reversed(summary["videos"])}
+        offsets, file_starts, elapsed = {}, dict[str, float](), 0.0
+        for period, end in ends.items():
+            offsets[period] = elapsed
+            if video := videos.get(period):
+                offsets[period] = file_starts.setdefault(video["path"], elapsed) + video["offset_s"]
+            elapsed = offsets[period] + end
+        if not videos.keys() >= ends.keys():
+            self.notes.append(
+                "No video is known, so the first period starts at 0 and the others follow with no "
+                "break. Give the true starts with --video-offset."
+            )
+        elif len(file_starts) > 1:
+            self.notes.append(
+                "The periods are in separate videos. Times are as if these were joined, with each "
+                "cut at its period's end. Give other starts with --video-offset."
+            )
+        return offsets
+
+
+def player_id(team: str, player: str) -> str:
+    """Unique in the match, which a shirt number is not."""
+    return f"{team}_{player}"

@@ -1,0 +1,92 @@
+"""Exports a match folder, or an analysis, to a file."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from playstate.errors import Refusal
+from playstate.export.formats import Format, Options
+from playstate.export.job import Job
+from playstate.results.stored import Results, read_results
+from playstate.write.folder import FILES, REVIEW, SUMMARY
+from playstate.write.staging import replace_file
+
+if TYPE_CHECKING:
+    from playstate.analysis import Analysis
+
+_KEPT_IN_A_FOLDER = {*FILES, REVIEW, "checked.csv", "video.mp4"}
+
+
+def export_match(
+    match: "str | PathLike[str] | Analysis",
+    format: str,
+    output: str | PathLike[str],
+    *,
+    match_id: str | None = None,
+    kick_off: str | datetime | Sequence[str | datetime] | None = None,
+    video_offset: str | float | Sequence[str | float] | None = None,
+    only: str | None = None,
+    period: int | None = None,
+    lead: float | None = None,
+    lag: float | None = None,
+) -> list[str]:
+    """Writes one file, whole or not at all, and returns notes on what took a stand-in.
+
+    Args:
+        match: A match folder or an `Analysis`.
+        format: "spadl", "cdf", "sportscode", "soccernet", "footpass" or "xlsx".
+        output: The file. For spadl, a name that ends in .parquet gives Parquet and any other CSV.
+        match_id: In place of the folder's name.
+        kick_off: For cdf, when the first period or each began, with its time zone.
+        video_offset: For sportscode and footpass, the video's time at each period's start.
+        only: For sportscode, just the "actions", the "in-play" spells or the "set-pieces".
+        period: For sportscode, just this period, on the clock of its own video.
+        lead: For sportscode, the seconds that each clip starts early.
+        lag: For sportscode, the seconds that each clip runs on.
+    """
+    if format not in list(Format):
+        raise Refusal(f"--format {format}", "there is no such format", f"Give {', '.join(Format)}")
+    options = Options(match_id, _listed(kick_off), _listed(video_offset), only, period, lead, lag)
+    options.check_for(Format(format))
+    results, output = results_of(match), Path(output).expanduser()
+    _check_output(output, results)
+    job = Job(replace(results, name=match_id or results.name), options, output.suffix.lower())
+    content = import_module(f"{__package__}.{format}").write(job)
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        replace_file(output.resolve(), content)
+    except OSError as error:
+        cause = f"the file cannot be written ({error.strerror})"
+        remedy = "Give a place that you can write to, and close the file if it is open"
+        raise Refusal(output, cause, remedy) from error
+    return job.notes
+
+
+def results_of(match: "str | PathLike[str] | Analysis") -> Results:
+    """An analysis is named after its source file."""
+    if isinstance(match, str | PathLike):
+        return read_results(match)
+    name = match.source.name.partition(".")[0] if match.source else "match"
+    return Results(name, match.summary, match.status, match.stoppages, match.actions, match.players)
+
+
+def _listed(given: Any) -> list[Any] | None:
+    if given is None:
+        return None
+    return [given] if isinstance(given, str | float | int | datetime) else list(given) or None
+
+
+def _check_output(output: Path, results: Results) -> None:
+    target, remedy = output.resolve(), "Give -o another name"
+    if target.is_dir():
+        raise Refusal(output, "this is a folder", "Give -o the name of a file")
+    if target.exists() and not target.is_file():
+        raise Refusal(output, "this is not an ordinary file", remedy)
+    if target.name.lower() in _KEPT_IN_A_FOLDER and (target.parent / SUMMARY).exists():
+        raise Refusal(output, "this name belongs to the match folder", remedy)
+    if target in (Path(video["path"]).resolve() for video in results.summary["videos"]):
+        raise Refusal(output, "this is the match's video, and would be lost", remedy)

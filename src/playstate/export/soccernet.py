@@ -1,0 +1,62 @@
+"""SoccerNet's ball action spotting: a `results_spotting.json`, timed within each half."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from playstate.export.job import Job
+from playstate.export.plays import OUT_OF_PLAY
+
+_LABELS = {
+    "drive": "DRIVE",
+    "pass": "PASS",
+    "cross": "CROSS",
+    "throw_in": "THROW IN",
+    "shot": "SHOT",
+    "header": "HEADER",
+    "tackle": "PLAYER SUCCESSFUL TACKLE",
+    "block": "BALL PLAYER BLOCK",
+}
+# The period, the time, the label, the team and the confidence.
+Spot = tuple[int, float, str, str, float | None]
+
+
+def write(job: Job) -> bytes:
+    name, plays = job.match_id(), job.plays()
+    spots = sorted([*_actions(plays), *_stoppages(job, plays)], key=lambda spot: spot[:2])
+    late = sum(period > 2 for period, *_ in spots)
+    job.note(late, "prediction", "After the second half, where SoccerNet's evaluator does not look")
+    content = {"UrlLocal": name, "predictions": [_prediction(job, *spot) for spot in spots]}
+    return f"{json.dumps(content, indent=1)}\n".encode()
+
+
+def _actions(plays: pl.DataFrame) -> Iterator[Spot]:
+    for play in plays.rows(named=True):
+        label = "FREE KICK" if play["restart"] == "free_kick" else _LABELS[play["action"]]
+        yield play["period"], play["time"], label, play["team"], play["confidence"]
+
+
+def _stoppages(job: Job, plays: pl.DataFrame) -> Iterator[Spot]:
+    """The team that does not restart has put the ball out, or has scored."""
+    opened = dict(plays.group_by("period").agg(pl.min("time")).rows())
+    for each in job.results.stoppages.rows(named=True):
+        team, period, start = job.results.rival(each["team"]), each["period"], each["start"]
+        is_goal = each["restart"] == "kick_off" and start > opened.get(period, start)
+        if team and (is_goal or each["restart"] in OUT_OF_PLAY):
+            yield period, start, "GOAL" if is_goal else "OUT", team, each["confidence"]
+
+
+def _prediction(
+    job: Job, period: int, time: float, label: str, team: str, confidence: float | None
+) -> dict[str, Any]:
+    position = max(round(time * 1000), 0)
+    return {
+        "gameTime": "{} - {:02}:{:02}".format(period, *divmod(position // 1000, 60)),
+        "label": label,
+        "position": position,
+        "half": period,
+        "confidence": 1.0 if confidence is None else confidence,
+        "team": "left" if job.results.attack(period, team) > 0 else "right",
+    }

@@ -1,0 +1,155 @@
+"""Sportscode XML: a timeline of clips, in seconds of video."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from playstate.errors import Refusal
+from playstate.export.formats import Clips
+from playstate.export.job import Job
+from playstate.game import ACTIONS, RESTARTS
+from playstate.results.effective_time import period_name, spells
+from playstate.results.stored import Results
+from playstate.results.words import player_label, team_label, term
+
+# Seconds before and after: a set piece is watched for what comes of it.
+LEAD_AND_LAG_S = {Clips.in_play: (2, 2), Clips.set_pieces: (5, 15), Clips.actions: (3, 3)}
+_IN_PLAY = "In play"
+_TEAM_COLOURS = ((122, 173, 235), (245, 166, 117))
+_PLAY_COLOUR, _UNCLEAR_COLOUR = (133, 204, 168), (195, 202, 210)
+_DOUBTFUL_BELOW = 0.5
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True)
+class _Clip:
+    period: int
+    start: float
+    end: float
+    code: str
+    row: tuple[int, ...]  # where its code stands among the timeline's rows
+    team: str | None
+    labels: dict[str, str | None]
+
+
+def write(job: Job) -> bytes:
+    _check(job)
+    results, options, offsets = job.results, job.options, job.video_offsets()
+    finders = {Clips.in_play: _spells, Clips.set_pieces: _set_pieces, Clips.actions: _actions}
+    kinds = [Clips(options.only)] if options.only else list(finders)
+    if not options.only and results.actions is None:
+        kinds.remove(Clips.actions)
+        job.notes.append("The match was analysed with --only status, so there are no actions.")
+    timed = []
+    for kind in kinds:
+        lead, lag = LEAD_AND_LAG_S[kind]
+        lead = lead if options.lead is None else options.lead
+        lag = lag if options.lag is None else options.lag
+        timed += [
+            (offsets[clip.period] + clip.start - lead, offsets[clip.period] + clip.end + lag, clip)
+            for clip in finders[kind](job)
+            if clip.period in offsets
+        ]
+    filmed = sorted((each for each in timed if each[1] > 0), key=lambda each: each[:2])
+    job.note(len(timed) - len(filmed), "clip", "Left out, before the video begins")
+    return _xml(results, filmed)
+
+
+def _check(job: Job) -> None:
+    options, periods = job.options, [each["period"] for each in job.results.summary["periods"]]
+    if options.only not in (None, *Clips):
+        raise Refusal(
+            f"--only {options.only}", "there are no such clips", f"Give {', '.join(Clips)}"
+        )
+    if options.period not in (None, *periods):
+        remedy = f"Give {' or '.join(map(str, periods))}"
+        raise Refusal(f"--period {options.period}", "the match has no such period", remedy)
+    for flag, seconds in (("--lead", options.lead), ("--lag", options.lag)):
+        if seconds is not None and not 0 <= seconds < math.inf:
+            raise Refusal(f"{flag} {seconds:g}", "this is not a length of time", "Give 0 or more")
+
+
+def _spells(job: Job) -> Iterator[_Clip]:
+    for period, start, end, _ in spells(job.results).filter(state="effective").rows():
+        yield _Clip(period, start, end, _IN_PLAY, (0,), None, {})
+
+
+def _set_pieces(job: Job) -> Iterator[_Clip]:
+    results, names = job.results, job.results.player_names()
+    unclear = results.stoppages["restart"].null_count()
+    job.note(unclear, "stoppage", "Left out of the set pieces, as the restart is unclear")
+    for each in results.stoppages.drop_nulls("restart").rows(named=True):
+        team, restart = each["team"], each["restart"]
+        labels = {
+            "Player": each["player"]
+            and player_label(each["player"], names.get((team, each["player"]))),
+            "Set piece": term(restart),
+            "Third": _third(results, each["period"], team, each["x"]),
+            "Certainty": _certainty(each["confidence"]),
+        }
+        side = team_label(results, team) if team else "Unclear"
+        row = (1, [*results.teams, None].index(team), RESTARTS.index(restart))
+        code = f"{side} set piece: {term(restart)}"
+        yield _Clip(each["period"], each["end"], each["end"], code, row, team, labels)
+
+
+def _actions(job: Job) -> Iterator[_Clip]:
+    results, names = job.results, job.results.player_names()
+    for play in job.plays().rows(named=True):
+        team, action = play["team"], play["action"]
+        player, receiver = (
+            id and player_label(id, names[team, id]) for id in (play["player"], play["receiver"])
+        )
+        labels = {
+            "Player": player,
+            "Action": term(action),
+            "Outcome": "goal" if play["is_goal"] else play["outcome"],
+            "Receiver": receiver,
+            "Set piece": play["restart"] and term(play["restart"]),
+            "Third": _third(results, play["period"], team, play["x"]),
+            "Certainty": _certainty(play["confidence"]),
+        }
+        row = (2, results.teams.index(team), ACTIONS.index(action))
+        code = f"{team_label(results, team)} {term(action)}"
+        yield _Clip(play["period"], play["time"], play["end"], code, row, team, labels)
+
+
+def _third(results: Results, period: int, team: str | None, x: float | None) -> str | None:
+    if team is None or x is None:
+        return None
+    forward = x * results.attack(period, team) / (results.pitch.length / 6)
+    return "attacking" if forward > 1 else "defensive" if forward < -1 else "middle"
+
+
+def _certainty(confidence: float | None) -> str | None:
+    return "doubtful" if confidence is not None and confidence < _DOUBTFUL_BELOW else None
+
+
+def _xml(results: Results, timed: list[tuple[float, float, _Clip]]) -> bytes:
+    def add(parent: Element, name: str, **children: object) -> Element:
+        element = SubElement(parent, name)
+        for child, text in children.items():
+            SubElement(element, child).text = _NOT_IN_XML.sub("\ufffd", str(text))
+        return element
+
+    file = Element("file")
+    instances, rows = add(file, "ALL_INSTANCES"), add(file, "ROWS")
+    for number, (start, end, clip) in enumerate(timed, 1):
+        times = {"start": f"{max(start, 0):.3f}", "end": f"{end:.3f}"}
+        instance = add(instances, "instance", ID=number, **times, code=clip.code)
+        team = clip.team and team_label(results, clip.team)
+        labels = {"Period": period_name(results, clip.period), "Team": team, **clip.labels}
+        for group, text in labels.items():
+            if text:
+                add(instance, "label", group=group, text=text)
+    colours = dict(zip(results.teams, _TEAM_COLOURS, strict=False))
+    for _, clip in sorted({clip.row: clip for *_, clip in timed}.items()):
+        colour = colours.get(clip.team or "", _UNCLEAR_COLOUR)
+        colour = _PLAY_COLOUR if clip.code == _IN_PLAY else colour
+        # Sportscode's colours have 16 bits.
+        red, green, blue = (257 * level for level in colour)
+        add(rows, "row", code=clip.code, R=red, G=green, B=blue)
+    indent(file)
+    return tostring(file, encoding="utf-8", xml_declaration=True) + b"\n"

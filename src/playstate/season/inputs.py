@@ -1,0 +1,187 @@
+"""Which files in a season's folder are matches, and which others belong to each."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from importlib import import_module
+from pathlib import Path
+
+from playstate.errors import Refusal
+from playstate.read.files import read_head
+from playstate.read.names import natural
+from playstate.read.providers.companions import Companions
+from playstate.read.providers.errors import reading_as
+from playstate.read.providers.kinds import (
+    HAWK_EYE_BALL,
+    METRICA_AWAY,
+    UNKNOWN,
+    Kind,
+    recognise,
+)
+from playstate.read.vests import is_vest_folder
+from playstate.season.folder import RECORDS
+from playstate.write.folder import FILES, SUMMARY, TRACKING
+
+_PACKING = r"(\.(gz|bz2|xz|zip|zst))?"
+_ENDING = re.compile(rf"(\.(csv|tsv|txt|dat|parquet|jsonl?|xml))?{_PACKING}$", re.IGNORECASE)
+_DATA = re.compile(r"\.(csv|tsv|txt|dat|parquet|jsonl?|xml|gz|bz2|xz|zip|zst|xlsx?|h5)$", re.I)
+_TABLE = re.compile(rf"\.(csv|tsv|dat|parquet){_PACKING}$|^[^.]+\.(gz|bz2|xz|zip)$", re.IGNORECASE)
+# The last word in the name of a table that is not tracking.
+_OTHER_TABLES = re.compile(
+    r"(^|[\W_])(rosters?|fixtures|corners|periods|stoppages|actions|candidates|events|checked)$",
+    re.IGNORECASE,
+)
+_IN_PARTS = ("hawk_eye", "signality")
+_MOST_LISTED = 8
+
+
+@dataclass(frozen=True)
+class MatchInput:
+    name: str
+    source: Path
+    place: str  # the source within the season's folder, which is how a later run knows it
+    files: tuple[Path, ...]  # all that its analysis reads
+    roster: Path | None = None
+
+
+def find_matches(
+    folder: Path, output: Path, earlier_names: Mapping[str, str]
+) -> tuple[dict[str, MatchInput], list[str]]:
+    """The matches by name, in natural order, and a note on data files that belong to none.
+
+    `earlier_names` are by place. A match keeps its name, and so its review, when others are added.
+    """
+    if not folder.is_dir():
+        cause = "this is not a folder" if folder.exists() else "there is no such folder"
+        raise Refusal(folder, cause, "Give a folder of matches")
+    found, spare = [], []
+    for directory, files in _directories(folder, {output.resolve()}):
+        own = list(_matches_in(directory, files, folder))
+        used = {file for match in own for file in match.files}
+        if not (directory / SUMMARY).exists():
+            spare += [file for file in files if file not in used and _may_be_tracking(file)]
+        found += own
+    if not found:
+        remedy = "Give a folder of tracking tables, providers' files or folders of them"
+        raise Refusal(folder, "there is no tracking in it", remedy)
+
+    taken = {name.casefold() for name in earlier_names.values()}
+    matches = {}
+    for match in found:
+        name = earlier_names.get(match.place) or _free_name(match.name, taken)
+        matches[name] = replace(match, name=name)
+    names = [file.relative_to(folder).as_posix() for file in spare]
+    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
+    notes = [f"Not part of any match: {', '.join(names[:_MOST_LISTED])}{more}."] if names else []
+    return {name: matches[name] for name in sorted(matches, key=natural)}, notes
+
+
+def stem(path: Path) -> str:
+    return _ENDING.sub("", path.name, count=1)
+
+
+def _directories(directory: Path, visited: set[Path]) -> Iterator[tuple[Path, list[Path]]]:
+    """Each with its files. Hidden ones and seasons' results are left out; links are followed."""
+    if directory.resolve() in visited or (directory / RECORDS).exists():
+        return
+    visited.add(directory.resolve())
+    try:
+        entries = [path for path in directory.iterdir() if not path.name.startswith((".", "~$"))]
+    except OSError as error:
+        cause = f"the folder cannot be read ({error.strerror})"
+        raise Refusal(directory, cause, "Allow it to be read, or move it away") from error
+    entries.sort(key=lambda path: natural(path.name))
+    yield directory, [path for path in entries if path.is_file() or not path.exists()]
+    for path in entries:
+        if path.is_dir() and path.name != "__MACOSX":
+            yield from _directories(path, visited)
+
+
+def _matches_in(directory: Path, files: list[Path], top: Path) -> Iterator[MatchInput]:
+    def match(source: Path, is_alone: bool, *others: Path) -> MatchInput:
+        way = directory.relative_to(top).parts
+        name = "_".join(way if is_alone and way else (*way, stem(source)))
+        rosters = [
+            file
+            for file in files
+            if re.fullmatch(rf"{re.escape(stem(source))}[\W_]roster", stem(file), re.IGNORECASE)
+            or (is_alone and stem(file).lower() == "roster")
+        ][:1]
+        read = {source, *others, *rosters} - {directory}
+        place = source.relative_to(top).as_posix()
+        return MatchInput(name, source, place, tuple(sorted(read)), next(iter(rosters), None))
+
+    if (directory / SUMMARY).exists() and (directory / TRACKING).exists():
+        yield match(directory / TRACKING, True)
+    elif is_vest_folder(directory):
+        yield match(directory, True, *(file for file in files if _DATA.search(file.name)))
+    else:
+        sources = _sources([file for file in files if _may_be_tracking(file) or _is_unnamed(file)])
+        yield from (match(source, len(sources) == 1, *others) for source, others in sources.items())
+
+
+def _may_be_tracking(file: Path) -> bool:
+    is_result = file.name in FILES and file.name != TRACKING
+    return bool(_DATA.search(file.name) and not is_result and not _OTHER_TABLES.search(stem(file)))
+
+
+def _is_unnamed(file: Path) -> bool:
+    """Some providers' files have an ending of their own, or a name that suggests another table."""
+    return _kind(file) not in (None, UNKNOWN)
+
+
+def _sources(files: list[Path]) -> dict[Path, set[Path]]:
+    """Each match's main file, with its others."""
+    kinds = {file: _kind(file) for file in files}
+    sides = {kind for kind in kinds.values() if kind and kind is not UNKNOWN and not kind.module}
+    sources: dict[Path, set[Path]] = {}
+    claimed: set[Path] = set()
+    # These two come last, so that they start a match only if no other file has claimed them.
+    for file in sorted(files, key=lambda file: kinds[file] in (METRICA_AWAY, HAWK_EYE_BALL)):
+        kind = kinds[file]
+        if kind is None and (_TABLE.search(file.name) or _is_mostly_numbers(file)):
+            sources[file] = set()
+        elif kind and kind.module and file not in claimed:
+            sources[file] = _companions(file, kind, sides)
+            claimed |= sources[file]
+    return sources
+
+
+def _companions(file: Path, kind: Kind, sides: set[Kind]) -> set[Path]:
+    """What is wrong with them is left for the analysis to say."""
+    companions, found = Companions(file, []), set[Path | None]()
+    for side in {METRICA_AWAY} if kind.module == METRICA_AWAY.module else sides:
+        with suppress(Refusal):
+            found.add(companions.one_if_any(side))
+    if kind.module in _IN_PARTS:
+        with suppress(Refusal), reading_as(file, kind.what):
+            found.update(
+                import_module(f"playstate.read.providers.{kind.module}").parts(file, companions)
+            )
+    return {path for path in found if path}
+
+
+def _kind(file: Path) -> Kind | None:
+    try:
+        return recognise(file)
+    except Refusal:
+        return None
+
+
+def _is_mostly_numbers(file: Path) -> bool:
+    """Tells a table saved as .txt from a page of notes."""
+    with suppress(Refusal):
+        head = read_head(file, 4096)
+        return len(re.findall(rb"\d", head)) > 1000
+    return False
+
+
+def _free_name(name: str, taken: set[str]) -> str:
+    """File systems may ignore case, so names that differ only in that are one."""
+    free, count = name, 1
+    while free.casefold() in taken:
+        count += 1
+        free = f"{name}-{count}"
+    taken.add(free.casefold())
+    return free

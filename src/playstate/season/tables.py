@@ -1,0 +1,165 @@
+"""A season's tables: a row for each match, team and player, match by match and in all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from playstate.errors import Refusal
+from playstate.game import ACTIONS, RESTARTS
+from playstate.read.names import natural
+from playstate.results.effective_time import share_in_play, time_lost
+from playstate.results.players import COUNTS, MEASURES, with_rates
+from playstate.results.stored import Results
+from playstate.season.fixtures import Fixture
+from playstate.season.task import Task
+
+SIDES = ("home", "away")
+_TIMES = ["duration_s", "effective_s", "stopped_s", "unknown_s"]
+_RESTARTS = [f"{kind}_{unit}" for kind in RESTARTS for unit in ("restarts", "s")]
+_LOST = ["restarts", "restart_s", *_RESTARTS]
+_DISTANCES = ["distance_m", "effective_distance_m"]
+
+
+@dataclass(frozen=True, eq=False)
+class MatchRows:
+    """The little of a match that a season keeps."""
+
+    folder: Path
+    match: dict[str, Any]
+    teams: list[dict[str, Any]]
+    players: pl.DataFrame
+    models: list[dict[str, Any]]
+    notes: list[str]
+
+
+def match_rows(task: Task, results: Results, fixture: Fixture) -> MatchRows:
+    if results.actions is None or results.players is None:
+        cause = "it was analysed with --only status"
+        raise Refusal(task.folder, cause, "Remove the folder, and it will be analysed whole")
+    # One team alone is a squad's own vests, whose label does not say where the match was played.
+    listed = {"home": fixture.home, "away": fixture.away} if len(results.teams) == 2 else {}
+    clubs = {team: listed.get(team) or results.club(team) for team in results.teams}
+    total = results.summary["total"]
+    times = {**{name: total[name] for name in _TIMES}, "share_in_play": share_in_play(total)}
+    match = {
+        "match": task.name,
+        **dict(zip(("team_1", "team_2"), [*clubs.values(), None], strict=False)),
+        **times,
+        "stoppages": total["stoppages"],
+        "reviewed": bool(results.summary.get("review")),
+        "source": task.place,
+    }
+    lost, teams = time_lost(results), []
+    for team, club in clubs.items():
+        players = results.players.filter(team=team)
+        actions = results.actions.filter(team=team)["action"]
+        teams.append(
+            {
+                "match": task.name,
+                "team": club,
+                "opponent": clubs.get(results.rival(team) or ""),
+                **times,
+                **_restart_columns(lost.filter(team=team)),
+                **{n: None if players[n].has_nulls() else players[n].sum() for n in _DISTANCES},
+                **{n: (actions == kind).sum() for n, kind in zip(COUNTS, ACTIONS, strict=True)},
+            }
+        )
+    players = results.players.select(
+        pl.lit(task.name).alias("match"), pl.col("team").replace(clubs), "player", "name", *MEASURES
+    )
+    notes = results.summary["data_quality"]["notes"]
+    return MatchRows(task.folder, match, teams, players, results.summary["models"], notes)
+
+
+def _restart_columns(lost: pl.DataFrame) -> dict[str, Any]:
+    columns = {"restarts": lost["count"].sum(), "restart_s": lost["stopped_s"].sum()}
+    columns |= dict.fromkeys(_RESTARTS, 0)
+    for restart, count, seconds in lost.drop_nulls()["restart", "count", "stopped_s"].rows():
+        columns |= {f"{restart}_restarts": count, f"{restart}_s": seconds}
+    return columns
+
+
+def season_tables(rows: Sequence[MatchRows], notes: list[str]) -> dict[str, pl.DataFrame]:
+    team_matches = _frame([team for each in rows for team in each.teams])
+    player_matches = with_rates(_identified(pl.concat(each.players for each in rows)))
+    if team_matches.drop_nulls("opponent")["team"].is_in(SIDES).any():
+        notes.append(
+            "Some matches name no clubs, so “home” and “away” add up all home and all away sides, "
+            "and a player with no name there is whoever had that id. Name the clubs in "
+            "fixtures.csv, with the columns match, home and away."
+        )
+    tables = {
+        "matches": _frame([each.match for each in rows]),
+        "teams": _team_totals(team_matches),
+        "team_matches": team_matches,
+        "players": _player_totals(player_matches),
+        "player_matches": player_matches,
+    }
+    shares = pl.selectors.contains("share")
+    return {
+        name: table.with_columns((pl.selectors.float() - shares).round(2), shares.round(4))
+        for name, table in tables.items()
+    }
+
+
+def _frame(rows: list[dict[str, Any]]) -> pl.DataFrame:
+    """A column keeps its type when all of it is empty, or zero."""
+    measures = pl.selectors.ends_with("_s", "_m", "share_in_play")
+    table = pl.DataFrame(rows, infer_schema_length=None).cast({measures: pl.Float64})
+    return table.cast({pl.Null: pl.String})
+
+
+def _team_totals(team_matches: pl.DataFrame) -> pl.DataFrame:
+    """Times are of the `timed_matches`: those seen well enough to have a share in play."""
+    is_timed = pl.col("share_in_play").is_not_null()
+    is_measured = pl.col("effective_distance_m").is_not_null()
+    totals = team_matches.group_by("team").agg(
+        pl.len().cast(pl.Int64).alias("matches"),
+        is_timed.sum().cast(pl.Int64).alias("timed_matches"),
+        *(_sum(name, is_timed) for name in _TIMES),
+        (_sum("effective_s", is_timed) / _sum("duration_s", is_timed)).alias("share_in_play"),
+        *(_sum(name, is_timed) for name in _LOST),
+        is_measured.sum().cast(pl.Int64).alias("measured_matches"),
+        *(_sum(name, is_measured) for name in _DISTANCES),
+        pl.col(COUNTS).sum(),
+    )
+    order = sorted(totals.rows(), key=lambda row: (-row[1], row[0] == "away", natural(row[0])))
+    return pl.DataFrame(order, schema=totals.schema, orient="row")
+
+
+def _sum(name: str, where: pl.Expr) -> pl.Expr:
+    return pl.when(where.any()).then(pl.col(name).filter(where).sum())
+
+
+def _identified(players: pl.DataFrame) -> pl.DataFrame:
+    """Adds `person`, which is the same from match to match: the name if known, or else the id.
+
+    A club's player with no name in one match takes the only name that the id has in the others.
+    """
+    names = pl.col("name").drop_nulls()
+    is_sure = (names.n_unique().over("team", "player") == 1) & ~pl.col("team").is_in(SIDES)
+    only_name = pl.when(is_sure).then(names.first().over("team", "player"))
+    players = players.with_columns(name=pl.coalesce("name", only_name))
+    has_namesake = pl.len().over("match", "team", "name") > 1
+    players = players.with_columns(person=has_namesake)
+    with_id = pl.format("{} ({})", "name", "player")
+    person = pl.when(pl.col("person").any().over("team", "name")).then(with_id).otherwise("name")
+    return players.select(
+        "match", "team", pl.coalesce(person, "player").alias("person"), "player", "name", *MEASURES
+    )
+
+
+def _player_totals(player_matches: pl.DataFrame) -> pl.DataFrame:
+    """Totals are of the `measured_matches`, so that each rate divides like by like."""
+    is_measured = pl.col("effective_distance_m").is_not_null()
+    totals = player_matches.group_by("team", "person", maintain_order=True).agg(
+        pl.col("player", "name").last(),
+        pl.len().cast(pl.Int64).alias("matches"),
+        pl.col("minutes").sum().alias("all_minutes"),
+        is_measured.sum().cast(pl.Int64).alias("measured_matches"),
+        *(_sum(name, is_measured) for name in MEASURES),
+    )
+    return with_rates(totals).sort("team", maintain_order=True)
