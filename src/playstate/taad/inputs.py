@@ -6,13 +6,10 @@ from typing import Any
 
 import numpy as np
 import torch
-from numpy.lib.stride_tricks import sliding_window_view
 from torch import Tensor
 
-from playstate.actions.ochin import NO_EDGE, GameGraph, with_ends_changed
+from playstate.actions.ochin import NO_EDGE, TEAM, VELOCITY_X, GameGraph, X
 from playstate.arrays import Bools, Floats, Ints
-
-_GREY = 115
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,33 +27,14 @@ class ClipInput:
         return ~np.isnan(self.boxes[..., 0])
 
     def mirrored(self) -> "ClipInput":
+        """As if the teams had changed ends."""
         boxes = self.boxes.copy()
         boxes[..., [0, 2]] = self.pictures.shape[3] - boxes[..., [2, 0]]
-        graph = replace(self.graph, state=with_ends_changed(self.graph.state))
+        state = self.graph.state.copy()
+        state[..., [X, VELOCITY_X]] *= -1
+        state[..., TEAM] = 1 - state[..., TEAM]  # teams are told by the end that they defend
         pictures = torch.from_numpy(self.pictures).flip(3).numpy()  # quicker than NumPy's
-        return ClipInput(graph, pictures, self.view, boxes)
-
-
-def clip_input(graph: GameGraph, pictures: Ints, boxes: Floats, tile: int | None) -> ClipInput:
-    """`pictures` is (frames, height, width, 3). `boxes` has x, y, w, h for every column."""
-    frames, height, width, _ = pictures.shape
-    place, sides = np.split(boxes[:, graph.columns], 2, axis=2)
-    corners = np.concatenate([place, place + sides], axis=2).clip(0, [width, height] * 2)
-    on_screen = (corners[..., 2:] > corners[..., :2]).all(axis=2)
-    corners = np.where(on_screen[..., None], corners, np.nan).astype(np.float32)
-    if tile is None:
-        return ClipInput(graph, pictures[None], np.zeros(len(graph.columns), int), corners)
-
-    centre = np.nan_to_num(corners[..., :2] + corners[..., 2:]) / 2
-    origin = np.rint(centre - tile / 2).astype(int).clip(0, [width - tile, height - tile])
-    shown = on_screen.any(axis=0)
-    left, top = origin[:, shown].T
-    rows = pictures.reshape(frames, height, -1)
-    squares = sliding_window_view(rows, (tile, 3 * tile), axis=(1, 2))  # type: ignore[call-overload]
-    tiles = squares[np.arange(frames), top, 3 * left].reshape(-1, frames, tile, tile, 3)
-    tiles[~on_screen[:, shown].T] = _GREY
-    corners -= np.tile(origin, 2)
-    return ClipInput(graph, np.ascontiguousarray(tiles), shown.cumsum() - 1, corners.clip(0, tile))
+        return ClipInput(replace(self.graph, state=state), pictures, self.view, boxes)
 
 
 def as_batch(clips: Sequence[ClipInput]) -> dict[str, Tensor]:

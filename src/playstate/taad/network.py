@@ -7,9 +7,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torchvision.ops import roi_align
 
+from playstate.taad.graph_network import ActionHead, GraphNetwork
 from playstate.taad.sizes import Size
 from playstate.taad.x3d import X3D
-from playstate.train.graph_network import ActionHead, GraphNetwork
 
 _PIXEL_MEAN, _PIXEL_DEVIATION = 0.45, 0.225
 _PYRAMID_STRIDE = 8
@@ -20,7 +20,7 @@ class Taad(nn.Module):
     def __init__(self, size: Size, with_graph: bool) -> None:
         super().__init__()
         features = size.widths[-1]
-        self.with_graph = with_graph
+        self.size, self.with_graph = size, with_graph
         self.backbone = X3D(size)
         self.pyramid = _Pyramid(*size.widths[1:])
         self.head = GraphNetwork(features) if with_graph else ActionHead(features)

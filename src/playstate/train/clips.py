@@ -1,6 +1,7 @@
 """Clips round labelled actions, with a class for every player in every frame."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ import polars as pl
 
 from playstate.actions.ochin import CLASSES, RATE_HZ
 from playstate.actions.tubes import BACKGROUND
-from playstate.arrays import Ints
+from playstate.arrays import Bools, Ints, runs
 from playstate.errors import Refusal
 from playstate.evaluate.tubes import as_tubes
 from playstate.game import TOUCH_HALF_SPAN_S
@@ -35,32 +36,55 @@ class ClipSampler:
 
     The paper has thousands of each class. A class with a handful is drawn less, or most of the
     training would go on learning those few by heart.
+
+    `shown` gives the (frames, players) that a video shows. Only those are then labelled, and a
+    clip stays inside a run of frames that show somebody.
     """
 
-    def __init__(self, matches: list[LabelledMatch]) -> None:
+    def __init__(
+        self,
+        matches: list[LabelledMatch],
+        shown: Callable[[LabelledMatch, Motion], Bools] | None = None,
+        frames: int = CLIP_FRAMES,
+    ) -> None:
+        self._frames = frames
         self._actions = defaultdict(list)
         for labelled in matches:
             for motion in find_motion(labelled.match, RATE_HZ):
                 spans = _action_spans(labelled, motion)
                 labels = _frame_labels(labelled, motion, spans)
+                stretches = np.array([[0, len(labels)]])
+                if shown:
+                    is_shown = shown(labelled, motion)
+                    labels[~is_shown] = IGNORED
+                    stretches = runs(is_shown.any(axis=1))
                 for label, column, touch, first, last in spans:
                     if labels[touch, column] != IGNORED:
-                        self._actions[label].append((motion, labels, first, last))
+                        begin, end = stretches[np.searchsorted(stretches[:, 1], touch, "right")]
+                        if end - begin >= frames or not shown:
+                            action = (motion, labels, first, last, begin, end)
+                            self._actions[label].append(action)
         if not self._actions:
             raise Refusal(
                 ", ".join(labelled.name for labelled in matches),
-                "no checked action is by a player who is tracked at that time",
+                "no checked action is by a player who is "
+                + ("in view of the video" if shown else "tracked at that time"),
                 "Give match folders whose actions.csv names teams and players as the tracking does",
             )
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """How many actions of each class there are to draw from."""
+        return {CLASSES[label]: len(self._actions[label]) for label in sorted(self._actions)}
 
     def draw(self, random: np.random.Generator) -> Clip:
         classes = [self._actions[label] for label in sorted(self._actions)]
         shares = np.minimum([len(actions) for actions in classes], _ACTIONS_FOR_A_FULL_SHARE)
         actions = classes[random.choice(len(classes), p=shares / shares.sum())]
-        motion, labels, first, last = actions[random.integers(len(actions))]
-        start = int(random.integers(first, last + 1) - random.integers(CLIP_FRAMES))
-        start = max(0, min(start, len(labels) - CLIP_FRAMES))
-        frames = slice(start, start + CLIP_FRAMES)
+        motion, labels, first, last, begin, end = actions[random.integers(len(actions))]
+        start = int(random.integers(first, last + 1) - random.integers(self._frames))
+        start = int(max(begin, min(start, end - self._frames)))
+        frames = slice(start, start + self._frames)
         return Clip(motion, frames, labels[frames])
 
 

@@ -13,9 +13,9 @@ from playstate.actions.ochin import CLASSES, METHOD, NETWORK_PART, game_graph
 from playstate.actions.tubes import BACKGROUND
 from playstate.labelled import LabelledMatch
 from playstate.models.file import Card, Model
+from playstate.taad.graph_network import GraphNetwork
 from playstate.train.clips import IGNORED, Clip, ClipSampler
 from playstate.train.export import to_onnx
-from playstate.train.graph_network import GraphNetwork
 
 STEPS = 1200
 CLIPS_PER_STEP = 6

@@ -6,7 +6,7 @@ from playstate.models.network import Network
 
 torch = pytest.importorskip("torch")
 
-from playstate.train.graph_network import ActionHead, EdgeConvolution, GraphNetwork  # noqa: E402
+from playstate.taad.graph_network import ActionHead, EdgeConvolution, GraphNetwork  # noqa: E402
 from playstate.train.ochin import export_graph_network  # noqa: E402
 
 
