@@ -3,9 +3,9 @@
 One game is named as if the file were a folder: `val_tactical_data.h5/game_18`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -17,13 +17,17 @@ from playstate import tables
 from playstate.arrays import Floats, Ints
 from playstate.errors import Refusal
 from playstate.game import ACTIONS
-from playstate.match import Filming, Player
+from playstate.labelled import LabelledMatch
+from playstate.match import Filming, Match, Player
+from playstate.read.assemble import assemble
 from playstate.read.footpass import HALF, RATE_HZ
 from playstate.read.limits import MOST_ROWS
 from playstate.read.names import natural
+from playstate.read.pitch import parse_pitch
 from playstate.read.providers.errors import reading_as
 from playstate.read.samples import Recording, Samples
 from playstate.read.units import Units
+from playstate.recording import Recording as VideoRecording
 
 # The file tells teams only by their side, so they are named for where they begin the match.
 TEAMS = ("starts_left", "starts_right")
@@ -78,13 +82,36 @@ def find_game(path: Path) -> Game | None:
     return games[0] if games else None
 
 
+def each_match(paths: Iterable[Path]) -> list[Path]:
+    """The paths, with a FOOTPASS file replaced by its games."""
+    return [each for path in paths for each in [game.path for game in find_games(path)] or [path]]
+
+
 def team_on(side: Any, period: Any) -> Any:
     """The index in TEAMS of the team on a side; and also the side of the team with an index."""
     return (side + period - 1) % 2
 
 
-def read_game(game: Game) -> tuple[Recording, pl.DataFrame | None]:
-    """The tracking, and the actions unless the file has no classes. Velocities are left out."""
+def game_match(game: Game, **options: Any) -> Match:
+    """`options` are those of read_match."""
+    return _read_game(game, **options)[0]
+
+
+def labelled_game(game: Game, **options: Any) -> LabelledMatch:
+    match, actions = _read_game(game, **options)
+    if actions is None:
+        cause = "it has no class column, so no actions to learn from or to score against"
+        raise Refusal(game.file, cause, "Give the train or val split")
+    assert match.filming is not None
+    video, offsets_s = game.video, match.filming.offsets_s
+    recordings = tuple(VideoRecording(video, *offset) for offset in offsets_s.items() if video)
+    return LabelledMatch(game.name, match, actions=actions, recordings=recordings)
+
+
+def _read_game(
+    game: Game, pitch: Any = None, roster: Any = None, encoding: str = "utf-8", **_: Any
+) -> tuple[Match, pl.DataFrame | None]:
+    """The actions are None if the file has no classes. Its velocities are left out."""
     halves = _halves(game)
     rows = np.concatenate(list(halves.values()))
     lengths = [len(half) for half in halves.values()]
@@ -100,14 +127,12 @@ def read_game(game: Game) -> tuple[Recording, pl.DataFrame | None]:
     )
     box = np.where(np.isfinite(rows[:, _BOX]).all(axis=1), np.arange(len(rows)), -1)
     samples = Samples(period, time, track, rows[:, _X].copy(), rows[:, _Y].copy(), box=box)
-    filming = Filming(
-        {number: frame / RATE_HZ for number, frame in first_frames.items()}, BOX_FRAME
-    )
-    recording = Recording(
-        str(game.path), players, samples, units=_UNITS, boxes=rows[:, _BOX], filming=filming
-    )
+    recording = Recording(str(game.path), players, samples, units=_UNITS, boxes=rows[:, _BOX])
+    match = assemble(recording, pitch=parse_pitch(pitch), roster=roster, encoding=encoding)
+    offsets_s = {each.number: first_frames[each.number] / RATE_HZ for each in match.periods}
+    match = replace(match, source=game.name, filming=Filming(offsets_s, BOX_FRAME))
     has_classes = rows.shape[1] > _CLASS
-    return recording, _actions(rows[:, _CLASS], samples, players) if has_classes else None
+    return match, _actions(rows[:, _CLASS], samples, players) if has_classes else None
 
 
 def _actions(classes: Floats, samples: Samples, players: tuple[Player, ...]) -> pl.DataFrame:
