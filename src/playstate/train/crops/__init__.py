@@ -1,0 +1,191 @@
+"""Trains our video model: a network for crops, and one that corrects the positions' evidence."""
+
+import hashlib
+import math
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import torch
+
+from playstate.actions.weights import ActionWeights
+from playstate.errors import Refusal
+from playstate.labelled import LabelledMatch
+from playstate.models.device import choose_device
+from playstate.models.file import Card, Model
+from playstate.models.network import Network
+from playstate.motion import find_motion
+from playstate.train.actions import train_actions
+from playstate.train.crops.correction_network import INPUTS, CorrectionNetwork
+from playstate.train.crops.crop_network import (
+    BACKBONE,
+    RANDOM,
+    CropNetwork,
+    CropReader,
+    load_backbone,
+)
+from playstate.train.crops.looks import LookStore, look_loss
+from playstate.train.crops.periods import FilmedPeriod
+from playstate.train.crops.windows import WINDOW_FRAMES, Windows, correction_loss
+from playstate.train.export import to_onnx
+from playstate.train.fit import fit
+from playstate.train.loop import Plan, Run, run_training
+from playstate.train.recipe import Progress, provenance, starting_model
+from playstate.vision.filming import film_labelled
+from playstate.vision.footage import Footage
+from playstate.vision.sightings import Sightings, sight
+
+STEPS = 3000
+_LOOKS_PER_STEP = 24
+_WINDOWS_PER_STEP = 16
+_CROP_RATE = 4e-3
+_CORRECTION_RATE = 4e-3
+_ACTION_STEPS_SHARE = 0.5
+_WEIGHTS = ActionWeights()
+
+
+def train_video(
+    matches: Sequence[LabelledMatch],
+    *,
+    steps: int = STEPS,
+    seed: int = 0,
+    start: str | Model | None = None,
+    backbone: str | None = None,
+    device: str | None = None,
+    checkpoint: Path | None = None,
+    progress: Progress | None = None,
+) -> Model:
+    """Learns from each match's film and actions, and far more from a ball track if it has one.
+
+    Args:
+        steps: Of each of the two networks.
+        start: An action model that suits the matches. Without one, it is trained first.
+        backbone: A file of the backbone's weights, or "random". Otherwise they are downloaded.
+        device: For the crop network; the others are small, and stay on the CPU.
+        checkpoint: Where the crop network is saved as it trains, and resumed from.
+    """
+    report = progress or (lambda step, done, total: None)
+    choose_device(device)
+    positions = starting_model(start, "actions")
+    filmed = _filmed(matches)
+    torch.manual_seed(seed)
+    network = CropNetwork(load_backbone(backbone))
+    if positions is None:
+        action_steps = math.ceil(steps * _ACTION_STEPS_SHARE)
+        positions = train_actions(matches, steps=action_steps, seed=seed, progress=progress)
+    periods = _periods(filmed, positions, report)
+
+    crops = train_crops(network, periods, steps, Run(seed, device, checkpoint, report))
+    sightings = watch(periods, crops, report)
+    parts = {
+        "positions.onnx": positions.parts["positions.onnx"],
+        "crops.onnx": crops,
+        "correction.onnx": train_correction(Windows(periods, sightings), steps, seed, report),
+    }
+    data = provenance(matches, positions) + [f"ImageNet, in {BACKBONE}"] * (backbone != RANDOM)
+    settings = {"steps": steps, "seed": seed, "weights": asdict(_WEIGHTS)}
+    return Model(Card("video", "default", data, settings=settings), parts)
+
+
+def train_crops(
+    network: CropNetwork, periods: Sequence[FilmedPeriod], steps: int, run: Run
+) -> bytes:
+    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.02)
+    watched = hashlib.sha256(b"".join(period.watched.tobytes() for period in periods))
+    plan = Plan(
+        "Training the crop network",
+        steps,
+        lambda step: _CROP_RATE * min((step + 1) / 50, 1, 1.5 * (1 - step / steps)),
+        {"looks": watched.hexdigest()},
+        largest_gradient=2.0,
+    )
+    with TemporaryDirectory(prefix="playstate-", ignore_cleanup_errors=True) as folder:
+        report = run.progress or (lambda step, done, total: None)
+        store = LookStore(periods, Path(folder) / "looks", report)
+        run_training(
+            network,
+            optimiser,
+            lambda rng: store.draw(_LOOKS_PER_STEP, rng),
+            lambda batch: look_loss(network(batch["pixels"]), batch),
+            plan,
+            run,
+        )
+        example = store.draw(2, np.random.default_rng(0))["pixels"].byte()
+    by_look = {0: "looks"}
+    reader = CropReader(network, store.has_ball)
+    outputs = {"ball": by_look, "cues": by_look}
+    return to_onnx(reader, {"pixels": example}, outputs, {"pixels": by_look})
+
+
+def watch(periods: Sequence[FilmedPeriod], crops: bytes, report: Progress) -> list[Sightings]:
+    network, sightings = Network(crops), []
+    for done, period in enumerate(periods):
+
+        def on_frame(frame: int, done: int = done) -> None:
+            report("Watching the film", done + frame / len(periods[done].prior), len(periods))
+
+        looks = period.looks(period.watched)
+        sightings.append(sight(looks, network, period.watched.shape, on_frame))
+    return sightings
+
+
+def train_correction(windows: Windows, steps: int, seed: int, report: Progress) -> bytes:
+    torch.manual_seed(seed)
+    network = CorrectionNetwork()
+    fit(
+        network,
+        windows,  # type: ignore[arg-type]
+        correction_loss,
+        steps=steps,
+        batch_size=_WINDOWS_PER_STEP,
+        learning_rate=_CORRECTION_RATE,
+        seed=seed,
+        on_step=lambda step, _: report("Training the correction network", step, steps),
+    )
+    example = dict(zip(INPUTS, windows.batch(1, np.random.default_rng(0))[0], strict=True))
+    axes = {name: {1: "frames", 2: "players"} for name in INPUTS}
+    axes |= {"attack": {1: "players"}, "keeper": {1: "players"}, "half_pitch": {}}
+    axes |= {"ball": {1: "frames"}, "ball_seen": {1: "frames"}}
+    return to_onnx(network, example, {"change": {1: "frames", 2: "columns"}}, axes)
+
+
+def _filmed(matches: Sequence[LabelledMatch]) -> list[tuple[LabelledMatch, Footage]]:
+    """A match with no film still teaches, if it has a ball."""
+    if not matches:
+        raise Refusal("train video", "no match was given", "Name one or more match folders")
+    for each in matches:
+        if each.actions is None or each.actions.is_empty():
+            cause = "there are no actions to learn from"
+            raise Refusal(each.name, cause, "Give a match folder with rows in actions.csv")
+    has_film = any(each.recordings for each in matches)
+    return [
+        (each, Footage([]))
+        if has_film and each.match.has_ball and not each.recordings
+        else film_labelled(each)
+        for each in matches
+    ]
+
+
+def _periods(
+    filmed: list[tuple[LabelledMatch, Footage]], positions: Model, report: Progress
+) -> list[FilmedPeriod]:
+    periods = []
+    for done, (labelled, film) in enumerate(filmed):
+        report("Choosing whom to look at", done, len(filmed))
+        assert labelled.actions is not None
+        tagged = set(labelled.actions["period"])
+        own = [
+            FilmedPeriod(labelled, period, motion, film, positions)
+            for period, motion in zip(
+                labelled.match.periods, find_motion(labelled.match), strict=True
+            )
+            if period.number in tagged and len(motion.time) >= WINDOW_FRAMES
+        ]
+        if labelled.recordings and not any(period.watched.any() for period in own):
+            cause = "no stretch of the film has both checked actions and enough players in view"
+            raise Refusal(labelled.name, cause, "Check that the labels are on the tracking's clock")
+        periods += own
+    return periods
