@@ -45,10 +45,13 @@ def test_each_providers_sample_gives_a_folder_that_reads_back(name, tmp_path):
         assert_frame_equal(getattr(again, table), getattr(found, table))
 
 
-def test_second_spectrums_sample_of_every_400th_frame_is_refused_for_its_rate():
+def test_second_spectrums_sample_of_every_400th_frame_claims_nothing(tmp_path):
     meta = KLOPPY / "second_spectrum_fake_metadata.xml"
-    with pytest.raises(playstate.Refusal, match="frames a second"):
-        playstate.analyze(KLOPPY / "second_spectrum_fake_data.jsonl", meta=meta)
+    found = playstate.analyze(KLOPPY / "second_spectrum_fake_data.jsonl", meta=meta)
+    found.write(tmp_path)
+    assert "Frames are 16 s apart" in found.summary["data_quality"]["notes"][0]
+    assert found.status["in_play"].count() == found.players["distance_m"].count() == 0
+    assert found.stoppages.is_empty() and found.actions.is_empty()
 
 
 def test_a_broadcast_has_unknown_time_and_no_totals(shared_data):

@@ -51,7 +51,7 @@ def test_a_kloppy_dataset_and_a_packed_file_give_what_the_file_gives(tmp_path):
 
 
 def test_a_missing_second_file_is_named():
-    with pytest.raises(Refusal, match=r"Opta events .* F7 file\. Name it with --events-meta"):
+    with pytest.raises(Refusal, match=r"Opta.s F7 match sheet\. Name it with --events-meta"):
         read_events(FILES / "opta_f24.xml", [FILES / "sportec_meta.xml"])
 
 
@@ -63,7 +63,7 @@ def test_line_ups_in_place_of_events_are_refused():
 def test_a_file_that_is_cut_off_is_refused(tmp_path):
     path = tmp_path / "events.json"
     path.write_bytes((FILES / "wyscout_events_v2.json").read_bytes()[:5000])
-    with pytest.raises(Refusal, match="cannot read this as Wyscout events"):
+    with pytest.raises(Refusal, match="Wyscout event data, but is cut off"):
         read_events(path)
 
 

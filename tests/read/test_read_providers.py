@@ -227,9 +227,15 @@ def test_players_who_share_a_shirt_keep_the_providers_ids(tmp_path):
     assert ids[:4] == ["0", "id1", "id2", "3"]
 
 
-def test_a_frame_in_sixteen_seconds_is_too_few():
-    with refused("0.0625 frames a second"):
-        read_match(FILES / "second_spectrum_fake_data.jsonl")
+def test_metricas_files_as_a_spreadsheet_saves_them(tmp_path):
+    home, away = paths("metrica csv")
+    text = "sep=;\r\n" + home.read_text().replace(",", ";").replace(".", ",").upper()
+    assert_same(read_match(saved(tmp_path, "a", text), meta=away), read("metrica csv"))
+
+
+def test_the_clubs_are_named_where_the_provider_does():
+    assert read("tracab dat").quality["team_names"]["away"].endswith("Name Away")
+    assert "team_names" not in read("metrica csv").quality
 
 
 @pytest.mark.parametrize("name", ["tracab dat", "stats perform", "metrica csv", "skillcorner"])

@@ -12,6 +12,7 @@ from playstate.match import Match
 from playstate.read.assemble import assemble
 from playstate.read.columns import Renames, parse_renames
 from playstate.read.direction import parse_direction
+from playstate.read.footpass_tracking import find_game, game_match
 from playstate.read.pitch import parse_pitch
 from playstate.read.providers import read_provider
 from playstate.read.providers.kinds import recognise
@@ -49,16 +50,19 @@ def read_match(
         source = Path(source)
         if source.is_dir() and roster is None:
             roster = find_beside(source, "roster")
-    match = assemble(
-        _read_recording(source, others, size, renames, corners, periods, encoding),
-        pitch=size,
-        units=units,
-        roster=roster,
-        encoding=encoding,
-        use_ball=use_ball,
-    )
-    if isinstance(source, Path):
-        match = replace(match, source=source.absolute().name)
+    if isinstance(source, Path) and (game := find_game(source)):
+        match = game_match(game, pitch=size, roster=roster, encoding=encoding)
+    else:
+        match = assemble(
+            _read_recording(source, others, size, renames, corners, periods, encoding),
+            pitch=size,
+            units=units,
+            roster=roster,
+            encoding=encoding,
+            use_ball=use_ball,
+        )
+        if isinstance(source, Path):
+            match = replace(match, source=source.absolute().name)
     return replace(match, direction=ways or match.direction)
 
 
@@ -75,7 +79,8 @@ def _read_recording(
     if isinstance(source, Path) and not is_folder and (kind := recognise(source)):
         return replace(read_provider(source, kind, meta), in_seconds=True)
     if meta:
-        raise Refusal(meta[0], "only a provider's file takes a second one", "Leave out --meta")
+        cause = "it is no provider's tracking file, so it takes no second file"
+        raise Refusal(source_name(source), cause, "Give the file as it came, or leave out --meta")
     if any(kind.__module__.startswith("kloppy") for kind in type(source).__mro__):
         from playstate.read.dataset import read_dataset
 

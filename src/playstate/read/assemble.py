@@ -18,6 +18,7 @@ from playstate.read.blocks import count_each, look_up
 from playstate.read.find_units import find_units
 from playstate.read.layout import lay_out_periods
 from playstate.read.limits import MOST_PERIODS
+from playstate.read.names import refuse_a_third_team
 from playstate.read.pitch import find_pitch
 from playstate.read.roster import give_teams, read_roster
 from playstate.read.samples import NO_TEAM, BallStatus, Recording, Samples
@@ -51,7 +52,7 @@ def assemble(
 
     unit_m = scale.metres_per_unit(pitch or Pitch())[0]
     players, periods = lay_out_periods(recording, people, sheet, unit_m, dropped)
-    notes = recording.notes + quality.too_slow(periods)
+    notes = recording.notes + (sheet.notes if sheet else []) + quality.too_slow(periods)
     if pitch is None:
         pitch, estimated = find_pitch(source, periods, scale)
         notes += estimated
@@ -125,13 +126,7 @@ def _no_players(source: str) -> Refusal:
 def _tracked(recording: Recording, people: Samples) -> list[Player]:
     seen = count_each(people.track, len(recording.tracks))
     tracked = [recording.tracks[at] for at in np.flatnonzero(seen)]
-    teams = sorted({player.team for player in tracked})
-    if len(teams) > 2:
-        raise Refusal(
-            recording.source,
-            f"there are {len(teams)} teams: {', '.join(teams[:6])}",
-            "Use two team names, and 'ball' and 'referee' for the rest",
-        )
+    refuse_a_third_team(recording.source, {player.team for player in tracked})
     return tracked
 
 

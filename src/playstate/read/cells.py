@@ -9,17 +9,22 @@ from playstate.read.clock import TIMES_OF_DAY
 
 _EMPTY = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "\\n", "<na>"]
 _WORDS = {"true": "1", "false": "0", "yes": "1", "no": "0"}
+# What a Japanese or Chinese keyboard types for digits and Latin letters.
+_FULL_WIDTH = {chr(code + 0xFEE0): chr(code) for code in range(128) if chr(code).isalnum()}
 _PERIODS = {"first": "1", "second": "2", "et1": "3", "et2": "4"}
 _PART = r"(\d+(?:\.\d+)?)"
-_DEGREES = rf"^([-nsew]?){_PART}°?(?:{_PART}['’\u2032])?(?:{_PART}(?:[\"”″]|'')?)?([nsew]?)$"
+_DEGREES = (
+    rf"^([-nsew]?){_PART}°?(?:{_PART}['’\u2032])?(?:{_PART}(?:[\"”]|['\u2032]{{2}})?)?([nsew]?)$"
+)
 _CLOCK = r"^(?:0days)?(?:(\d+):)?(\d+):(\d\d(?:\.\d*)?)$"
 _TIMES = ("time", "start", "end", "provider_time", "received_time", "on", "off")
 
 
 def clean_text(text: pl.Expr) -> pl.Expr:
     """Trims, and undoes what tools do to ids: 7.0 for 7, and a guard before a leading =."""
-    text = text.cast(pl.String).str.strip_chars().str.normalize("NFC")
-    text = text.str.replace_all("\xa0", " ", literal=True)
+    text = text.cast(pl.String).str.normalize("NFC").str.replace_many(_FULL_WIDTH)
+    text = text.str.replace_all(r"\x1b\[[\d;]*m", "").str.replace_all(r"[\xa0\p{Cc}]+", " ")
+    text = text.str.strip_chars()
     text = text.str.replace(r"^(\d+)[.,]00?$", "${1}").str.replace(r"^'([=+\-@])", "${1}")
     return pl.when(~text.is_in(["", "NaN", "nan", "NULL", "#N/A", "<NA>"])).then(text)
 
@@ -56,7 +61,13 @@ def _parse(source: str, column: pl.Series, first_line: int | None) -> pl.Series:
     if numbers.null_count() == column.null_count():
         return numbers
     odd = (numbers.is_null() & column.is_not_null()).arg_true()
-    written = column.gather(odd).str.strip_chars().str.strip_chars('"').str.to_lowercase()
+    written = (
+        column.gather(odd)
+        .str.strip_chars()
+        .str.normalize("NFKC")
+        .str.strip_chars('"')
+        .str.to_lowercase()
+    )
     text = written.str.replace_all("[−–]", "-").str.replace_all(r"[\s'’]", "")
     if column.name == "in_play":
         text = text.replace(_WORDS)

@@ -1,8 +1,7 @@
-"""The event formats that kloppy reads: which one a file is, and its events as a table."""
+"""The event formats that kloppy reads, and their events as a table."""
 
 import io
 import re
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -14,93 +13,49 @@ import polars as pl
 
 from playstate.errors import Refusal
 from playstate.read.files import read_bytes, read_head, read_utf8
+from playstate.read.providers import kinds
+from playstate.read.providers.errors import reading_as
+from playstate.read.providers.kinds import Kind, recognise
 
 
 @dataclass(frozen=True)
-class EventProvider:
-    name: str
-    loader: str  # kloppy's module and function
-    sign: str  # a pattern near the start of its event file
-    second_file: str | None = None
-    second_sign: str = ""
+class _Loader:
+    name: str  # kloppy's module and function
+    second_file: Kind | None = None
     arguments: tuple[str, str] = ("event_data", "meta_data")
 
 
-_PROVIDERS = (
-    EventProvider("Datafactory", "datafactory.load", r'"homeTeamId"'),
-    EventProvider(
-        "Impect",
-        "impect.load",
-        r'"gameTimeInSec"',
-        "line-ups file",
-        r'"squadHome"',
-        ("event_data", "lineup_data"),
+_LINE_UPS = ("event_data", "lineup_data")
+_LOADERS = {
+    kinds.DATAFACTORY_EVENTS: _Loader("datafactory.load"),
+    kinds.IMPECT_EVENTS: _Loader("impect.load", kinds.IMPECT_SHEET, _LINE_UPS),
+    kinds.METRICA_EVENTS: _Loader("metrica.load_event", kinds.EPTS_META),
+    kinds.OPTA_EVENTS: _Loader("opta.load", kinds.OPTA_SHEET, ("f24_data", "f7_data")),
+    kinds.SPORTEC_EVENTS: _Loader("sportec.load_event", kinds.SPORTEC_META),
+    kinds.STATSBOMB_EVENTS: _Loader("statsbomb.load", kinds.STATSBOMB_SHEET, _LINE_UPS),
+    kinds.STATS_PERFORM_EVENTS: _Loader(
+        "statsperform.load_event", kinds.STATS_PERFORM_META, ("ma3_data", "ma1_data")
     ),
-    EventProvider(
-        "Metrica", "metrica.load_event", r'"subtypes"', "metadata XML file", r"<GlobalConfig"
-    ),
-    EventProvider(
-        "Opta", "opta.load", r"<Games\b", "F7 file", r"<SoccerFeed", ("f24_data", "f7_data")
-    ),
-    EventProvider(
-        "Sportec",
-        "sportec.load_event",
-        r"<Event\b[^>]*\bEventTime=",
-        "match information file",
-        r"<MatchInformation",
-    ),
-    EventProvider(
-        "StatsBomb",
-        "statsbomb.load",
-        r'"possession_team"',
-        "line-ups file",
-        r'"jersey_number"',
-        ("event_data", "lineup_data"),
-    ),
-    EventProvider(
-        "Stats Perform",
-        "statsperform.load_event",
-        r'<matchEvents\b|"matchInfo"(?s:.*)"event"\s*:',
-        "MA1 file",
-        r'"lineUp"|<lineUp\b',
-        ("ma3_data", "ma1_data"),
-    ),
-    EventProvider("Wyscout", "wyscout.load", r'"matchPeriod"'),
-)
+    kinds.WYSCOUT_EVENTS: _Loader("wyscout.load"),
+}
 
 
-def find_provider(path: Path) -> EventProvider | None:
-    """None for a file that is neither JSON nor XML, and so may be a table."""
-    head = _head(path)
-    if not head.lstrip("\ufeff \t\r\n").startswith(("{", "[", "<")):
-        return None
-    for provider in _PROVIDERS:
-        if re.search(provider.sign, head):
-            return provider
-    names = ", ".join(provider.name for provider in _PROVIDERS)
-    remedy = f"Give an actions table (CSV, Parquet) or the event file of one of: {names}"
-    raise Refusal(path, "this is no event file that playstate knows", remedy)
-
-
-def load_events(provider: EventProvider, path: Path, meta: Sequence[Path], encoding: str) -> Any:
+def load_events(path: Path, kind: Kind, meta: Sequence[Path], encoding: str) -> Any:
     """A kloppy EventDataset, in the provider's own coordinates."""
-    paths = [path]
-    if provider.second_file:
-        seconds = [other for other in meta if re.search(provider.second_sign, _head(other))]
-        if not seconds:
-            cause = f"{provider.name} events cannot be read without their {provider.second_file}"
-            raise Refusal(path, cause, "Name it with --events-meta")
-        paths.append(seconds[0])
-    streams = dict(zip(provider.arguments, (_stream(p, encoding) for p in paths), strict=False))
-    module, function = provider.loader.split(".")
+    if kind not in _LOADERS:
+        names = ", ".join(known.what.removesuffix(" event data") for known in _LOADERS)
+        remedy = f"Give an actions table (CSV, Parquet) or the event file of one of: {names}"
+        raise Refusal(path, f"this is {kind.what}, and no event file that playstate reads", remedy)
+    loader, paths = _LOADERS[kind], [path]
+    if loader.second_file:
+        paths += [other for other in meta if recognise(other) == loader.second_file][:1]
+        if len(paths) < 2:
+            raise Refusal(path, f"it needs {loader.second_file.what}", "Name it with --events-meta")
+    streams = dict(zip(loader.arguments, (_stream(p, encoding) for p in paths), strict=False))
+    module, function = loader.name.split(".")
     load = getattr(import_module(f"kloppy.{module}"), function)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return load(**streams, coordinates=module.replace("statsperform", "opta"))
-    except Exception as error:  # kloppy fails on bad files with whatever its parsers raise
-        reason = f"{type(error).__name__}: {str(error)[:100]}"
-        cause = f"kloppy cannot read this as {provider.name} events ({reason})"
-        raise Refusal(path, cause, "Check that the files are whole, and of one match") from error
+    with reading_as(path, kind.what, "Check that the files are whole, and of one match"):
+        return load(**streams, coordinates=module.replace("statsperform", "opta"))
 
 
 def event_table(dataset: Any) -> pl.DataFrame:
@@ -147,11 +102,7 @@ def _plain(name: str, value: Any) -> Any:
     return str(value) if name.endswith("_id") and value is not None else value
 
 
-def _head(path: Path) -> str:
-    return read_head(path).decode(errors="ignore").replace("\0", "")
-
-
 def _stream(path: Path, encoding: str) -> io.BytesIO:
     """XML names its own encoding."""
-    is_xml = _head(path).lstrip("\ufeff \t\r\n").startswith("<")
+    is_xml = re.match(rb"[^<\[{]*<", read_head(path, 100))
     return io.BytesIO(read_bytes(path) if is_xml else read_utf8(path, encoding))

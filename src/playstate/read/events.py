@@ -10,7 +10,8 @@ import polars as pl
 
 from playstate.errors import Refusal
 from playstate.read.columns import column_name
-from playstate.read.event_providers import event_table, find_provider, load_events
+from playstate.read.event_providers import event_table, load_events
+from playstate.read.providers.kinds import recognise
 from playstate.read.table import read_table, source_name
 
 MOST_EVENTS = 20_000
@@ -30,8 +31,8 @@ class Events:
 def read_events(source: Any, meta: Sequence[Path] = (), encoding: str = "utf-8") -> Events:
     """A provider's second file is looked for among `meta`."""
     name = source_name(source)
-    if isinstance(source, str | os.PathLike) and (provider := find_provider(Path(source))):
-        source = load_events(provider, Path(source), meta, encoding)
+    if isinstance(source, str | os.PathLike) and (kind := recognise(Path(source))):
+        source = load_events(Path(source), kind, meta, encoding)
     if hasattr(source, "to_records") and hasattr(source, "events"):
         source = event_table(source)
     table = read_table(

@@ -8,6 +8,7 @@ import polars as pl
 from playstate.errors import Refusal
 from playstate.game import ACTIONS, RESTARTS
 from playstate.read.clock import is_on_match_clock, nominal_start
+from playstate.read.names import refuse_a_third_team
 from playstate.read.table import read_table, source_name
 from playstate.tables import ACTIONS as ACTION_COLUMNS
 from playstate.tables import STOPPAGES as STOPPAGE_COLUMNS
@@ -72,6 +73,7 @@ def _read(
         folded = pl.col("team").str.to_lowercase()
         named = pl.when(folded.is_in(["home", "away"])).then(folded).otherwise("team")
         table = table.with_columns(team=named)
+        refuse_a_third_team(source_name(source), table["team"].drop_nulls().unique())
     time = "time" if "time" in schema else "start"
     if "labels" not in schema:
         _refuse_any(source, table, pl.col(time).is_infinite(), f"{time} is infinite")

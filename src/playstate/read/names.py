@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from playstate.errors import Refusal
+
 _OFFICIAL = re.compile(
     r"(main |assistant |match |fourth )?(ref|referee|official|linesm[ae]n|umpire)s?( ?\d)?"
 )
@@ -27,6 +29,17 @@ def playing_teams(names: Iterable[str]) -> set[str]:
     teams = {name for name in names if name not in ("", "ball")}
     teams = {name for name in teams if not is_official(name)}
     return teams if len(teams) <= 2 else {name for name in teams if name.lower() not in _NO_TEAM}
+
+
+def refuse_a_third_team(source: str, names: Iterable[str]) -> None:
+    written = list(names)
+    teams = sorted(playing_teams(team_name(name, written) for name in written))
+    if len(teams) > 2:
+        raise Refusal(
+            source,
+            f"there are {len(teams)} teams: {', '.join(map(repr, teams[:6]))}",
+            "Use two team names, and 'ball' and 'referee' for the rest",
+        )
 
 
 def role_name(written: str | None) -> str | None:

@@ -13,7 +13,7 @@ from playstate.match import Player
 from playstate.read.cells import to_numbers
 from playstate.read.clock import NOMINAL_START_S
 from playstate.read.limits import MOST_PLAYERS, too_many_players
-from playstate.read.names import role_name, same_id, team_name
+from playstate.read.names import refuse_a_third_team, role_name, same_id, team_name
 from playstate.read.samples import NO_TEAM
 from playstate.read.table import read_table, source_name
 
@@ -29,6 +29,7 @@ _SPELLINGS = (
 class Roster:
     players: tuple[Player, ...]  # the tracked players that it lists, in its order
     spells: dict[tuple[str, str], list[tuple[Moment, Moment]]]
+    notes: list[str]
 
     def is_on(self, player: Player, period: int, time: Floats) -> Bools:
         on = np.zeros(len(time), bool)
@@ -49,10 +50,13 @@ def read_roster(source: Any, tracked: list[Player], encoding: str) -> Roster:
         by_team.setdefault(player.team, {})[player.id] = player
     players: dict[Player, Player] = {}
     spells: dict[tuple[str, str], list[tuple[Moment, Moment]]] = {}
+    untracked = []
     in_seconds = any(_is_seconds(row.get(column)) for row in rows for column in ("on", "off"))
     for row in rows:
         found = _find(row, by_team.get(team_name(row["team"], by_team), {}))
         if found is None:
+            if (row.get("on") or row.get("off")) and team_name(row["team"], by_team) in by_team:
+                untracked.append(f"{row['player']} of {row['team']}")
             continue
         known = players.get(found, found)
         players[found] = replace(
@@ -65,7 +69,8 @@ def read_roster(source: Any, tracked: list[Player], encoding: str) -> Roster:
             raise Refusal(name, cause, _SPELLINGS)
         spells.setdefault((found.team, found.id), []).append((on, off))
     _refuse_strangers(name, rows, by_team, list(players))
-    return Roster(tuple(players.values()), spells)
+    note = f"The roster has times for players who are not tracked: {', '.join(untracked)}."
+    return Roster(tuple(players.values()), spells, [note] if untracked else [])
 
 
 def give_teams(tracks: tuple[Player, ...], source: Any, encoding: str) -> tuple[Player, ...]:
@@ -92,7 +97,10 @@ def _rows(source: Any, encoding: str) -> list[dict]:
     table = read_table(source, ("team", "player"), ("name", "role", "on", "off"), encoding=encoding)
     if table.height > 10 * MOST_PLAYERS:
         raise too_many_players(source_name(source))
-    return table.drop_nulls(["team", "player"]).rows(named=True)
+    table = table.with_columns(pl.coalesce("player", "name") if "name" in table else "player")
+    table = table.drop_nulls(["team", "player"])
+    refuse_a_third_team(source_name(source), table["team"].unique())
+    return table.rows(named=True)
 
 
 def _find(row: dict, squad: dict[str, Player]) -> Player | None:

@@ -11,7 +11,9 @@ from playstate.errors import Refusal
 
 
 @contextmanager
-def reading_as(source: object, what: str) -> Iterator[None]:
+def reading_as(
+    source: object, what: str, remedy: str = "Copy or export it again"
+) -> Iterator[None]:
     """Also silences kloppy, whose warnings are about guesses that playstate does not use."""
     log = logging.getLogger("kloppy")
     level = log.level
@@ -28,7 +30,7 @@ def reading_as(source: object, what: str) -> Iterator[None]:
         raise Refusal(
             source,
             f"it looks like {what}, but is cut off or damaged ({reason or type(error).__name__})",
-            "Copy or export it again",
+            remedy,
         ) from error
     finally:
         log.setLevel(level)

@@ -47,7 +47,7 @@ _MINUTE = {
 def read(path: Path, companions: Companions) -> Recording:
     pitch = _pitch(companions)
     sheet, people, ball = [], [], []
-    for file in _minutes(path, companions):
+    for file in parts(path, companions):
         with reading_as(file, "Hawk-Eye tracking"):
             minute = pl.read_json(io.BytesIO(read_utf8(file)), schema=_MINUTE)
             about = minute.drop("samples").row(0, named=True)
@@ -65,7 +65,7 @@ def read(path: Path, companions: Companions) -> Recording:
     return record(path, sheet, players, pl.concat(ball), pitch)
 
 
-def _minutes(path: Path, companions: Companions) -> list[Path]:
+def parts(path: Path, companions: Companions) -> list[Path]:
     """All the match's minutes beside the file, unless others are named."""
 
     def match(file: Path) -> list[bytes]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from playstate.read.files import read_head
@@ -27,6 +28,12 @@ def _tags(*names: str) -> tuple[str, ...]:
     return (r"\A\s*<", *(rf"<(?:{name})[\s>]" for name in names))
 
 
+def _metrica(team: str) -> tuple[str, ...]:
+    """As Metrica wrote it, or as a spreadsheet saved it again."""
+    gap = r'[,;\t" ]'
+    return (rf"(?i)(?:\A|[\r\n]){gap}{{3,}}{team}{gap}", rf"(?i)period{gap}+frame{gap}+time")
+
+
 def _events(provider: str, marks: tuple[str, ...]) -> Kind:
     return Kind(f"{provider} event data", marks, remedy=_NOT_TRACKING)
 
@@ -43,12 +50,8 @@ SKILLCORNER_META = Kind(
 )
 SPORTEC_META = Kind("Sportec's match information", _tags("MatchInformation"))
 STATS_PERFORM_META = Kind("Stats Perform's MA1 match data", (r"\A\s*[<{]", "matchInfo", "lineUp"))
-METRICA_HOME = Kind(
-    "Metrica's home team's tracking", (r"\A,,,(?i:home),", r"[\r\n]Period,Frame"), "metrica"
-)
-METRICA_AWAY = Kind(
-    "Metrica's away team's tracking", (r"\A,,,(?i:away),", r"[\r\n]Period,Frame"), "metrica"
-)
+METRICA_HOME = Kind("Metrica's home team's tracking", _metrica("home"), "metrica")
+METRICA_AWAY = Kind("Metrica's away team's tracking", _metrica("away"), "metrica")
 EPTS_META = Kind("FIFA EPTS match data", _tags("Metadata", "GlobalConfig"))
 PFF_META = Kind("PFF's match data", _keys("awayTeamKit|homeTeamKit|homeTeamStartLeft", "homeTeam"))
 PFF_ROSTER = Kind("PFF's roster", _keys("positionGroupType", "shirtNumber"))
@@ -59,6 +62,21 @@ HAWK_EYE_XML = Kind("Hawk-Eye's match data", _tags("Match", "kickOffTime"))
 SIGNALITY = Kind("Signality tracking", _keys("utc_time", "match_time", "phase"), "signality")
 SIGNALITY_META = Kind("Signality's match data", _keys("team_home_players"))
 SIGNALITY_VENUE = Kind("Signality's venue information", _keys("pitch_size"))
+SPORTEC_EVENTS = _events("Sportec", _tags("PutDataRequest", "Event"))
+OPTA_EVENTS = _events("Opta", _tags("Games?", "Event"))
+STATS_PERFORM_EVENTS = _events(
+    "Stats Perform", (r"\A\s*[<{]", "matchInfo", r'<event\s|"event"\s*:')
+)
+STATSBOMB_EVENTS = _events("StatsBomb", _keys("possession_team"))
+WYSCOUT_EVENTS = _events("Wyscout", _keys("matchPeriod"))
+METRICA_EVENTS = _events("Metrica", _keys("data", "subtypes"))
+IMPECT_EVENTS = _events("Impect", _keys("gameTimeInSec"))
+DATAFACTORY_EVENTS = _events("DataFactory", _keys("homeTeamId", "scheduledStart"))
+OPTA_SHEET = Kind("Opta's F7 match sheet", _tags("SoccerDocument"), remedy=_NOT_TRACKING)
+STATSBOMB_SHEET = Kind(
+    "StatsBomb's line-ups", _keys("jersey_number", "lineup"), remedy=_NOT_TRACKING
+)
+IMPECT_SHEET = Kind("Impect's line-ups", _keys("squadHome"), remedy=_NOT_TRACKING)
 UNKNOWN = Kind(
     "JSON or XML in an unknown format",
     (r'\A\s*(?:\{\s*["}]|\[\s*[\[{\]]|<[?!\w])',),
@@ -79,16 +97,19 @@ _KINDS = (
     HAWK_EYE_PLAYERS,
     HAWK_EYE_BALL,
     SIGNALITY,
-    _events("Sportec", _tags("PutDataRequest", "Event")),
-    _events("Opta", _tags("Games?", "Event")),
-    _events("Stats Perform", (r"\A\s*[<{]", "matchInfo", r'<event\s|"event"\s*:')),
-    _events("StatsBomb", _keys("possession_team|freeze_frame|player_nickname")),
-    _events("Wyscout", _keys("events", "matchPeriod")),
-    _events("Metrica", _keys("data", "subtypes")),
-    _events("Impect", _keys("gameTimeInSec|squadHome")),
-    _events("DataFactory", _keys("homeTeamId", "scheduledStart")),
+    SPORTEC_EVENTS,
+    OPTA_EVENTS,
+    STATS_PERFORM_EVENTS,
+    STATSBOMB_EVENTS,
+    WYSCOUT_EVENTS,
+    METRICA_EVENTS,
+    IMPECT_EVENTS,
+    DATAFACTORY_EVENTS,
+    OPTA_SHEET,
+    STATSBOMB_SHEET,
+    IMPECT_SHEET,
+    _events("StatsBomb", _keys("freeze_frame")),
     _events("Sportscode", _tags("ALL_INSTANCES")),
-    Kind("Opta's match sheet", _tags("SoccerDocument"), remedy=_NOT_TRACKING),
     TRACAB_META,
     PERIODS_XML,
     SECOND_SPECTRUM_META,
@@ -108,5 +129,11 @@ _KINDS = (
 
 def recognise(path: Path) -> Kind | None:
     """None for what may be a table."""
-    head = read_head(path, _HEAD_BYTES).decode("utf-8-sig", errors="replace")
-    return next((k for k in _KINDS if all(re.search(mark, head) for mark in k.marks)), None)
+    return _kind_of(read_head(path, _HEAD_BYTES))
+
+
+# In a season's folder, each match looks at all the others' files for its own match data.
+@lru_cache(maxsize=2048)
+def _kind_of(head: bytes) -> Kind | None:
+    text = head.decode(errors="ignore").replace("\0", "").removeprefix("\ufeff")
+    return next((k for k in _KINDS if all(re.search(mark, text) for mark in k.marks)), None)

@@ -1,15 +1,17 @@
 """Metrica's CSV, a file per team: shares of the pitch from the top left, no ball status."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
-from playstate.read.files import cut_off, read_utf8
+from playstate.read.columns import Column, column_name
 from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
 from playstate.read.providers.rows import record, refuse_another_match
 from playstate.read.samples import Recording
+from playstate.read.table import open_table
 from playstate.read.units import UNITS
 
 _FRAME_S = 0.04
@@ -26,24 +28,23 @@ def read(path: Path, companions: Companions) -> Recording:
 
 
 def _team(path: Path, team: str) -> tuple[pl.DataFrame, pl.DataFrame]:
-    _, shirts, header, rows = read_utf8(path).replace(b" ", b"").split(b"\n", 3)
-    names = [str(at) for at in range(header.count(b",") + 1)]
-    if rows.rstrip().rpartition(b"\n")[2].count(b",") < len(names) - 1:
-        raise cut_off(path, "in its last frame")
-    table = pl.read_csv(rows, has_header=False, schema=dict.fromkeys(names, pl.Float64))
+    """An object's name stands over its x, and its y is the next column."""
+    table = open_table(path, "utf-8", lambda cell: column_name(cell) in ("period", "frame", "time"))
+    names = (re.fullmatch(r"player_?(\w+)|(ball)", column_name(cell)) for cell in table.header)
+    objects = {name[1] or name[2]: at for at, name in enumerate(names) if name}
+    columns = table.find(("period", "time"))
+    for key, at in objects.items():
+        columns |= {f"x of {key}": Column(at), f"y of {key}": Column(at + 1)}
+    rows = table.read(columns, columns).drop_nulls("period").fill_nan(None)
     # The clock runs on through half-time, and a period's first frame is one frame in.
-    start = pl.when(pl.nth(0) > 1).then(pl.nth(2).min().over("0") - _FRAME_S).otherwise(0)
-    table = (
-        table.drop_nulls("0").fill_nan(None).with_columns(period=pl.nth(0), time=pl.nth(2) - start)
+    first = pl.col("time").min().over("period") - _FRAME_S
+    rows = rows.unique().sort("period", "time")
+    rows = rows.with_columns(
+        pl.col("time") - pl.when(pl.col("period") > 1).then(first).otherwise(0)
     )
-
-    def track(at: int) -> pl.DataFrame:
-        return table.select("period", "time", x=pl.nth(at), y=pl.nth(at + 1))
-
-    people = [
-        track(at).with_columns(team=pl.lit(team), key=pl.lit(shirt))
-        for at, shirt in enumerate(shirts.decode().strip().split(","))
-        if shirt
-    ]
-    ball = header.split(b",").index(b"Ball") if b"Ball" in header else None
-    return pl.concat(people), track(3).clear() if ball is None else track(ball)
+    tracks = {
+        key: rows.select("period", "time", x=f"x of {key}", y=f"y of {key}") for key in objects
+    }
+    ball = tracks.pop("ball", next(iter(tracks.values())).clear())
+    people = (one.with_columns(team=pl.lit(team), key=pl.lit(key)) for key, one in tracks.items())
+    return pl.concat(people), ball

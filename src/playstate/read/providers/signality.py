@@ -48,7 +48,7 @@ def read(path: Path, companions: Companions) -> Recording:
             ]
     if venue := companions.one_if_any(kinds.SIGNALITY_VENUE):
         pitch = pitch_of(*load_json(venue)["pitch_size"][:2])
-    frames = pl.concat(json_frames(half, _FRAME) for half in _halves(path, companions))
+    frames = pl.concat(json_frames(half, _FRAME) for half in parts(path, companions))
     frames = frames.with_columns(period="phase", time=pl.col("match_time") / 1000)
     people = both_teams(frames, "{}_team").with_columns(
         **axes(pl.col("position")),
@@ -59,7 +59,7 @@ def read(path: Path, companions: Companions) -> Recording:
     return record(path, sheet, people.drop("position"), ball, pitch, clubs=clubs)
 
 
-def _halves(path: Path, companions: Companions) -> list[Path]:
+def parts(path: Path, companions: Companions) -> list[Path]:
     def first(file: Path, key: bytes) -> int:
         return int(re.findall(rb'"%b"\s*:\s*(\d+)' % key, read_head(file))[0])
 

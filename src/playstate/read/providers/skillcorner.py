@@ -29,9 +29,9 @@ _FRAME = {
     "time": pl.String,
     "timestamp": pl.String,
     "data": list_of(
-        **_XY, z=pl.Float64, trackable_object=pl.Int64, track_id=pl.Int64, group_name=pl.String
+        **_XY, z=pl.Float64, trackable_object=pl.Float64, track_id=pl.Float64, group_name=pl.String
     ),
-    "player_data": list_of(**_XY, player_id=pl.Int64, is_detected=pl.Boolean),
+    "player_data": list_of(**_XY, player_id=pl.Float64, is_detected=pl.Boolean),
     "ball_data": pl.Struct({**_XY, "z": pl.Float64, "is_detected": pl.Boolean}),
 }
 
@@ -77,11 +77,14 @@ def _sheet(match: Any, key: str) -> list[Member]:
 
 def _old(frames: pl.DataFrame, ball_key: int) -> tuple[pl.DataFrame, pl.DataFrame]:
     rows = unpack(frames, "data").rename({"trackable_object": "key", "track_id": "track"})
+    rows = rows.with_columns(pl.col("key", "track").cast(pl.Int64))
     is_ball = pl.col("key").eq_missing(ball_key) | pl.col("group_name").eq_missing("balls")
     return rows.filter(~is_ball).drop("z"), rows.filter(is_ball)
 
 
 def _new(frames: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     guessed = pl.col("is_detected").eq_missing(False)
-    people = unpack(frames, "player_data").with_columns(key="player_id", guessed=guessed)
+    people = unpack(frames, "player_data").with_columns(
+        key=pl.col("player_id").cast(pl.Int64), guessed=guessed
+    )
     return people, frames.select("period", "time", "ball_data").unnest("ball_data").filter(~guessed)

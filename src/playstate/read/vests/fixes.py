@@ -115,6 +115,6 @@ def _whose(
             raise Refusal(table.source, "some rows name no player", "Fill in the player column")
         if not is_official(side) and not is_official(id):
             is_ball = "ball" in (side, id.lower())
-            found = BALL if is_ball else Player(side, id or player, names[c] or None)
+            found = BALL if is_ball else Player(side, id or player, (ids[b] and names[c]) or None)
             number[at] = tracks.setdefault(found, len(tracks))
     return tuple(tracks), number[row]

@@ -104,7 +104,7 @@ def _as_table(periods: Any, encoding: str) -> tuple[str, pl.DataFrame]:
         table = read_table(
             periods, ("period", "start", "end"), encoding=encoding, numbers=["period"]
         )
-        return source_name(periods), table.unique()
+        return source_name(periods), table.unique().with_columns(pl.col("period").fill_null(0))
     try:
         rows = [(at, str(start), str(end)) for at, (start, end) in enumerate(periods, 1)]
     except (TypeError, ValueError):

@@ -14,11 +14,12 @@ from playstate.read.cells import is_empty, to_numbers
 
 DAY_S = 86_400
 _STAMP = (
-    r"(?i)^(?:(?<day>[0-9]{1,4}[-./][0-9]{1,2}[-./][0-9]{1,4})[t ,]+)?"
+    r"(?i)^(?:(?<day>[a-z0-9][-./, a-z0-9]{4,30}[0-9])[t ,]+)?"
     r"(?<hour>[0-2]?[0-9]):(?<minute>[0-5][0-9])(?::(?<second>[0-6][0-9](?:[.,][0-9]+)?))?"
     r" ?(?<half>[ap]m)? ?(?<zone>z|utc|gmt|[+-][0-9]{2}(?::?[0-9]{2})?)?$"
 )
 _PACKED = r"^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)\.?(\d*)"  # 20180802T182947100
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _UNIX_S = (3e8, 5e9)
 _SPREADSHEET_DAYS = (30_000, 80_000)
 _UNIX_EPOCH_IN_SPREADSHEETS = 25_569
@@ -31,6 +32,8 @@ def read_stamps(source: str, stamps: pl.Series, divisor: float = 1) -> pl.DataFr
     """
     if stamps.dtype == pl.Duration:
         stamps = stamps.dt.total_microseconds() / 1e6
+    elif stamps.dtype == pl.Time:
+        stamps = stamps.dt.to_string("%T%.f")
     if not stamps.dtype.is_numeric():
         stamps = stamps.cast(pl.String).str.strip_chars(' "')
         if stamps.str.contains_any([":", "T"]).any():
@@ -77,7 +80,7 @@ def _from_text(source: str, written: pl.Series) -> pl.DataFrame:
     after_noon = pl.col("half").str.to_lowercase() == "pm"
     hour = pl.coalesce(hour % 12 + 12 * after_noon.cast(pl.Float64), hour)
     second = pl.col("second").str.replace(",", ".", literal=True).cast(pl.Float64).fill_null(0)
-    days = {day: _day(re.split(r"\D", day)) for day in parts["day"].drop_nulls().unique()}
+    days = {day: _day(_date_parts(day)) for day in parts["day"].drop_nulls().unique()}
     zones = {zone: _zone_s(zone) for zone in parts["zone"].drop_nulls().unique()}
     return parts.select(
         clock=(hour * 3600 + pl.col("minute").cast(pl.Float64) * 60 + second).round(3),
@@ -114,10 +117,14 @@ def _is_in_days(values: np.ndarray, spread: float) -> bool:
     return spread < 1 and bool((values % 1).any())
 
 
-def _day(parts: list) -> int:
+def _date_parts(date: str) -> list[int]:
+    named = [at for at, month in enumerate(_MONTHS, 1) if month in date.lower()]
+    return [*map(int, re.findall(r"[0-9]+", date)), *named]
+
+
+def _day(parts: list[int]) -> int:
     """The same whichever way round the date is written."""
-    low, middle, high = sorted(int(part) % 100 for part in parts)
-    return low * 10_000 + middle * 100 + high
+    return sum(part * 100**at for at, part in enumerate(sorted(part % 100 for part in parts)[:4]))
 
 
 def _zone_s(zone: str) -> int:
