@@ -72,6 +72,7 @@ def train_on_folders(
     """Calls `train(matches, progress=..., **options)`, and saves the model with its command."""
     from playstate.models.file import check_destination
     from playstate.read.folder import read_labelled
+    from playstate.read.footpass_tracking import each_match
 
     is_from_nothing = options.get("start") == FROM_NOTHING
     if not folders and not is_from_nothing:
@@ -85,10 +86,10 @@ def train_on_folders(
         words += [_flag(name), Path(str(value)).name]
 
     with progress() as report:
-        matches = []
-        for index, folder in enumerate(folders):
-            report("Reading the matches", index, len(folders))
-            matches.append(read_labelled(folder, **reading))
+        matches, paths = [], each_match(folders)
+        for index, path in enumerate(paths):
+            report("Reading the matches", index, len(paths))
+            matches.append(read_labelled(path, **reading))
         options = options | {"start": None} if is_from_nothing else options
         model = train(matches, progress=report, **options)
     command = shlex.join([*words, "-o", output.name])
