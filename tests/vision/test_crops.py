@@ -1,0 +1,86 @@
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from filmed_game import Camera, game, shoot
+
+from playstate.actions.evidence import CHANNELS, LAST, NEXT
+from playstate.arrays import length
+from playstate.motion import find_motion
+from playstate.motion.ball import resample_ball
+from playstate.recording import Recording
+from playstate.threads import in_step
+from playstate.vision.candidates import choose_candidates
+from playstate.vision.crops import cut_looks, on_screen
+from playstate.vision.footage import Footage
+from playstate.vision.framing import CROP_SIZE, frame_players, place_in_crop
+
+
+@pytest.mark.parametrize(
+    ("camera", "rate"), [(Camera(), 25), (Camera((1120, 630)), Fraction(30000, 1001))]
+)
+def test_the_ball_is_in_the_crop_where_geometry_says(tmp_path, camera, rate):
+    (period,), (motion,) = game(camera).match.periods, find_motion(game(camera).match)
+    footage = Footage([Recording(shoot(tmp_path / "a.mp4", 6, 13, camera, rate), 1, -6)])
+    ball = resample_ball(period.time, period.ball, motion.time)
+    offsets = ball[:, None] - np.pad(motion.position, [(0, 0), (0, 0), (0, 1)])
+    wanted = on_screen(period, motion, footage) & (length(offsets) < 3)
+    assert not wanted[motion.time < 6].any()
+
+    misses = []
+    for looks in cut_looks(period, motion, footage, wanted):
+        places = place_in_crop(offsets[looks.frame, looks.column, None], looks.to_ground)[:, 0]
+        for crop, place in zip(looks.pixels[:, 2], places, strict=True):
+            if ((place > 3) & (place < np.subtract(CROP_SIZE, 3))).all():
+                white = np.argwhere(crop.min(axis=-1) > 150)[:, ::-1] + 0.5
+                misses.append(length(white.mean(axis=0) - place))
+    assert len(misses) > 8
+    assert np.median(misses) < 1.5
+
+
+def test_crops_hold_still_while_boxes_jump_and_one_is_wrong():
+    camera = Camera((720, 400), zoom=1.1)
+    (period,), (motion,) = game(camera).match.periods, find_motion(game(camera).match)
+    frames, size = np.arange(30, 60), camera.size
+    shaky = period.boxes + np.random.default_rng(0).normal(0, [1.5, 1.5, 0, 0], period.boxes.shape)
+    wrong = np.isfinite(period.boxes[..., 0]).sum(axis=0).argmax()
+    shaky[:, wrong, 0] += 25
+    clean, found = (
+        frame_players(replace(period, boxes=boxes), motion, frames, size).feet
+        for boxes in (period.boxes, shaky)
+    )
+    misses = length(found - clean)
+    assert np.nanmedian(np.delete(misses, wrong, axis=1)) < 1.2  # the boxes' own is 1.8
+    assert np.nanmedian(misses[:, wrong]) > 20  # a box is believed where the camera disagrees
+
+
+def test_a_player_alone_is_framed_by_the_box():
+    (period,), (motion,) = game().match.periods, find_motion(game().match)
+    boxes = np.full_like(period.boxes, np.nan)
+    boxes[:, 4] = (100, 50, 20, 44)
+    framing = frame_players(replace(period, boxes=boxes), motion, np.array([9]), (480, 272))
+    assert framing.zoom[0, 4] == 2
+    assert (framing.feet[0, 4] == (110, 94)).all()
+
+
+def test_only_likely_players_who_can_be_seen_are_looked_at():
+    evidence = np.zeros((20, 23, CHANNELS), np.float32)
+    evidence[:, 3, LAST] = evidence[:10, 7, NEXT] = evidence[10:, 8, NEXT] = 9
+    available = np.ones((20, 22), bool)
+    available[:5, 3] = False
+    chosen = choose_candidates(evidence, available)
+    assert [np.flatnonzero(chosen[frame]).tolist() for frame in (0, 9, 15)] == [
+        [7],
+        [3, 7, 8],
+        [3, 8],
+    ]
+    unsure = np.random.default_rng(0).normal(0, 0.1, evidence.shape)
+    assert (choose_candidates(unsure, available).sum(axis=1) == 6).all()
+
+
+def test_work_in_step_keeps_order_and_reads_only_a_little_ahead():
+    items = iter(range(1000))
+    results = in_step(lambda item: -item, items)
+    assert [next(results) for _ in range(3)] == [0, -1, -2]
+    assert next(items) < 15
