@@ -17,7 +17,7 @@ from playstate.export.xlsx import workbook
 from playstate.models.file import Model
 from playstate.report import REPORT
 from playstate.season.task import FORMAT_VERSION, Task, read_record, sha256
-from playstate.write.folder import _refusing_os_errors, is_reviewed
+from playstate.write.folder import refusing_os_errors, is_reviewed
 from playstate.write.staging import publish, tidy
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class SeasonFolder:
             raise Refusal(self.path, cause, "Give -o another folder, which may be inside this one")
         if self.path.exists() and not self.path.is_dir():
             raise Refusal(self.path, "this is not a folder", "Give -o a new or an empty folder")
-        with _refusing_os_errors(self.path):
+        with refusing_os_errors(self.path):
             self._earlier_files()
 
     def names(self) -> dict[str, str]:
@@ -69,7 +69,7 @@ class SeasonFolder:
         return Task(*about, options, models, settings, folder, record)
 
     def prepare(self) -> None:
-        with _refusing_os_errors(self.path):
+        with refusing_os_errors(self.path):
             for name in (RECORDS, MATCHES):
                 (self.path / name).mkdir(parents=True, exist_ok=True)
 
@@ -87,7 +87,7 @@ class SeasonFolder:
             "files": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
         }
         files[INDEX] = f"{json.dumps(index, indent=2)}\n".encode()
-        with _refusing_os_errors(self.path):
+        with refusing_os_errors(self.path):
             publish(self.path.resolve(), files, self._earlier_files())
 
     def _earlier_files(self) -> list[str]:

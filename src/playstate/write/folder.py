@@ -28,7 +28,7 @@ FILES = (
 
 def check_folder(folder: Path, source: Path | None) -> None:
     """Refuses now what `write_folder` would refuse after the long work."""
-    with _refusing_os_errors(folder):
+    with refusing_os_errors(folder):
         _earlier_files(folder, source)
 
 
@@ -47,7 +47,7 @@ def write_folder(
     folder: Path, files: Mapping[str, bytes], summary: Mapping[str, Any], source: Path | None
 ) -> None:
     """Replaces an earlier result whole, and leaves every other file alone."""
-    with _refusing_os_errors(folder):
+    with refusing_os_errors(folder):
         earlier = _earlier_files(folder, source)
         written = checksums(files)
         if TRACKING in earlier and holds_source(folder, source):
@@ -104,7 +104,7 @@ def file_checksum(path: Path) -> str | None:
 
 
 @contextmanager
-def _refusing_os_errors(folder: Path) -> Iterator[None]:
+def refusing_os_errors(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
