@@ -78,7 +78,7 @@ An action is right if its team, player and class are, within 1 s; for kick F1 an
 stand for another. Brackets hold 95% intervals, from resampling minutes of play. No model sees the
 ball but the one that says so. The Bundesliga labels are rule-derived from the ball track, which
 favours that one. The graph network trains on the Bundesliga minutes only; ours also learns from
-the broadcast match and playstate's simulator. The tubes use no status. The other rows use the status
+the broadcast match and from simulation. The tubes use no status. The other rows use the status
 that playstate finds; in cross-validation, with {status}."""
 
 Answer = tuple[pl.DataFrame, pl.DataFrame]  # actions and candidates

@@ -24,6 +24,7 @@ from playstate.motion import Motion
 from playstate.motion.ball import time_touches
 
 _BALL_REACH_S = 0.35
+_LEAST_FLIGHT_S = 0.04  # keeps the order of play plain from the times
 _CANDIDATES_PER_ACTION = 1.9
 _TAKER_RIGHT = 0.8  # how often a stoppage that is really there has the right taker
 _DRIVE = ACTIONS.index("drive")
@@ -88,9 +89,11 @@ class _Teller:
         earliest, latest = np.array(limits)[own.spell].T
         ended = np.where(is_restart, earliest, ended)
         began = np.where(own.first == own.last, ended, np.minimum(began, ended))
-        times = np.clip(np.column_stack([began, ended]), earliest[:, None], latest[:, None])
+        times = np.maximum(np.column_stack([began, ended]), earliest[:, None])
         if own.are_best:
-            times = np.maximum.accumulate(times.ravel()).reshape(-1, 2)
+            lead = _LEAST_FLIGHT_S * np.arange(len(times))[:, None]
+            times = np.maximum.accumulate((times - lead).ravel()).reshape(-1, 2) + lead
+        times = np.minimum(times, latest[:, None])
         return times[:, 0], times[:, 1]
 
     def _drives(self, own: Possessions, began: Floats, ended: Floats) -> pl.DataFrame:

@@ -42,7 +42,7 @@ def find_motion(match: Match, rate_hz: int = RATE_HZ) -> list[Motion]:
 
 
 def period_motion(match: Match, period: Period, rate_hz: int = RATE_HZ) -> Motion:
-    first = np.ceil((period.time[0] - 1e-3) * rate_hz)
+    first = int(np.ceil((period.time[0] - 1e-3) * rate_hz))
     time = np.arange(first, max(first + 1, (period.time[-1] + 1e-3) * rate_hz)) / rate_hz
     columns = period.positions.transpose(1, 0, 2)
     tracks = [smooth_track(period.time, xy, time, rate_hz) for xy in columns]
