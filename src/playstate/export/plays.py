@@ -63,10 +63,7 @@ def _added(actions: list[dict[str, Any]], stoppages: list[dict[str, Any]]) -> It
             and stoppage["team"] != action["team"]
         )
         is_shot = kind == "shot" or is_goal
-        received = None
-        if following and action["receiver"] is not None:
-            if (following["team"], following["player"]) == (action["team"], action["receiver"]):
-                received = following["time"]
+        received = _received_time(action, following)
         restart = "throw_in" if kind == "throw_in" else restarts.get(index)
         success = is_goal if is_shot else _success(action, following, stoppage)
         yield restart, is_shot, is_goal, success, received
@@ -82,6 +79,12 @@ def _restarts(actions: list[dict[str, Any]], stoppages: list[dict[str, Any]]) ->
         if gap < _RESTART_REACH_S and stoppage["restart"]:
             restarts[index] = stoppage["restart"]
     return restarts
+
+
+def _received_time(action: dict[str, Any], following: dict[str, Any] | None) -> float | None:
+    if following is None or action["receiver"] is None or following["team"] != action["team"]:
+        return None
+    return following["time"] if following["player"] == action["receiver"] else None
 
 
 def _success(

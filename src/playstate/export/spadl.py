@@ -45,7 +45,7 @@ def spadl_table(job: Job) -> pl.DataFrame:
         original_event_id=pl.col("id").cast(pl.Int64),
         action_id=pl.int_range(pl.len()),
         period_id="period",
-        time_seconds=pl.col("time").clip(0),
+        time_seconds=pl.col("time").clip(0).abs(),
         team_id="team",
         player_id=pl.Series([player_id(r["team"], r["player"]) for r in rows], dtype=pl.String),
         start_x=scaled(pl.col("x"), pitch.length, _PITCH.length),

@@ -98,7 +98,7 @@ def _by_restart(results: Results) -> Html:
         title = plural(term(restart)).capitalize() if restart else "Unclear"
         rows.append([title, shares, *figures(part)])
     rows.append([tag("strong", "All"), None, *(tag("strong", each) for each in figures(lost))])
-    headings = [Column(team_chip(results, team) if team else "Unclear") for team in teams]
+    headings = [Column(team_chip(results, t) if t else "Unclear", "wraps") for t in teams]
     return table([Column("", "text"), Column("", "chart"), *headings], rows)
 
 

@@ -74,7 +74,7 @@ def analyze_season(
     season = SeasonFolder(output)
     season.check(folder)
     progress("Looking for matches", 0, 0)
-    inputs, notes = find_matches(folder, output, season.names())
+    inputs, notes = find_matches(folder, output, season.names(), options.values())
     fixtures = read_fixtures(folder, inputs, options.get("encoding", "utf-8"), notes)
     pitch = parse_pitch(pitch)
     tasks = [

@@ -1,7 +1,8 @@
 """Which files in a season's folder are matches, and which others belong to each."""
 
+import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib import import_module
@@ -46,21 +47,24 @@ class MatchInput:
 
 
 def find_matches(
-    folder: Path, output: Path, earlier_names: Mapping[str, str]
+    folder: Path, output: Path, earlier_names: Mapping[str, str], given: Iterable[object] = ()
 ) -> tuple[dict[str, MatchInput], list[str]]:
     """The matches by name, in natural order, and a note on data files that belong to none.
 
     `earlier_names` are by place. A match keeps its name, and so its review, when others are added.
+    `given` are the values of options: a file that one names is not a match.
     """
     if not folder.is_dir():
         cause = "this is not a folder" if folder.exists() else "there is no such folder"
         raise Refusal(folder, cause, "Give a folder of matches")
     found, spare = [], []
+    named = {os.path.realpath(each) for each in given if isinstance(each, str | Path)}
     for directory, files in _directories(folder, {output.resolve()}):
+        files = [file for file in files if os.path.realpath(file) not in named]
         own = list(_matches_in(directory, files, folder))
         used = {file for match in own for file in match.files}
         if not (directory / SUMMARY).exists():
-            spare += [file for file in files if file not in used and _may_be_tracking(file)]
+            spare += [file for file in files if file not in used and _is_worth_a_note(file)]
         found += own
     if not found:
         remedy = "Give a folder of tracking tables, providers' files or folders of them"
@@ -92,10 +96,15 @@ def _directories(directory: Path, visited: set[Path]) -> Iterator[tuple[Path, li
         cause = f"the folder cannot be read ({error.strerror})"
         raise Refusal(directory, cause, "Allow it to be read, or move it away") from error
     entries.sort(key=lambda path: natural(path.name))
-    yield directory, [path for path in entries if path.is_file() or not path.exists()]
-    for path in entries:
-        if path.is_dir() and path.name != "__MACOSX":
-            yield from _directories(path, visited)
+    folders = [path for path in entries if path.is_dir() and path.name != "__MACOSX"]
+    files = [path for path in entries if path.is_file() or not path.exists()]
+    if is_vest_folder(directory):
+        teams = [path for path in folders if path.name.lower() in ("home", "away")]
+        files += [file for team in teams for file in team.iterdir() if file.is_file()]
+        folders = [path for path in folders if path not in teams]
+    yield directory, files
+    for path in folders:
+        yield from _directories(path, visited)
 
 
 def _matches_in(directory: Path, files: list[Path], top: Path) -> Iterator[MatchInput]:
@@ -117,7 +126,7 @@ def _matches_in(directory: Path, files: list[Path], top: Path) -> Iterator[Match
     elif is_vest_folder(directory):
         yield match(directory, True, *(file for file in files if _DATA.search(file.name)))
     else:
-        sources = _sources([file for file in files if _may_be_tracking(file) or _is_unnamed(file)])
+        sources = _sources(files)
         yield from (match(source, len(sources) == 1, *others) for source, others in sources.items())
 
 
@@ -126,9 +135,8 @@ def _may_be_tracking(file: Path) -> bool:
     return bool(_DATA.search(file.name) and not is_result and not _OTHER_TABLES.search(stem(file)))
 
 
-def _is_unnamed(file: Path) -> bool:
-    """Some providers' files have an ending of their own, or a name that suggests another table."""
-    return _kind(file) not in (None, UNKNOWN)
+def _is_worth_a_note(file: Path) -> bool:
+    return _may_be_tracking(file) or stem(file).lower().endswith("roster")
 
 
 def _sources(files: list[Path]) -> dict[Path, set[Path]]:
@@ -140,7 +148,7 @@ def _sources(files: list[Path]) -> dict[Path, set[Path]]:
     # These two come last, so that they start a match only if no other file has claimed them.
     for file in sorted(files, key=lambda file: kinds[file] in (METRICA_AWAY, HAWK_EYE_BALL)):
         kind = kinds[file]
-        if kind is None and (_TABLE.search(file.name) or _is_mostly_numbers(file)):
+        if kind is None and _is_tracking_table(file):
             sources[file] = set()
         elif kind and kind.module and file not in claimed:
             sources[file] = _companions(file, kind, sides)
@@ -169,12 +177,14 @@ def _kind(file: Path) -> Kind | None:
         return None
 
 
-def _is_mostly_numbers(file: Path) -> bool:
-    """Tells a table saved as .txt from a page of notes."""
+def _is_tracking_table(file: Path) -> bool:
+    """By its name, so that a broken one is reported. A .txt must also be full of numbers."""
+    if not _may_be_tracking(file):
+        return False
     with suppress(Refusal):
-        head = read_head(file, 4096)
-        return len(re.findall(rb"\d", head)) > 1000
-    return False
+        if re.search(rf"\.txt{_PACKING}$", file.name, re.IGNORECASE):
+            return len(re.findall(rb"\d", read_head(file, 4096))) > 1000
+    return bool(_TABLE.search(file.name))
 
 
 def _free_name(name: str, taken: set[str]) -> str:

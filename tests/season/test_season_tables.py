@@ -1,0 +1,99 @@
+from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
+
+import polars as pl
+from chromium import LAPTOP
+from made_match import awkward, made
+
+from playstate.season.fixtures import Fixture
+from playstate.season.report import season_html
+from playstate.season.tables import match_rows, season_tables
+
+
+def rows_of(*matches):
+    """Each match is its results, and perhaps the home and the away club."""
+    return [
+        match_rows(
+            SimpleNamespace(name=f"#{k}", place=f"{k}.csv", folder=Path(f"out/matches/#{k}")),
+            results,
+            Fixture(*clubs),
+        )
+        for k, (results, *clubs) in enumerate(matches, 1)
+    ]
+
+
+def swapped(results, pace=1.0):
+    """The same players as the other side, with the first at another pace."""
+    other = pl.col("team").replace({"home": "away", "away": "home"})
+    faster = pl.col("effective_distance_m") * pl.Series([pace, 1, 1, 1])
+    return replace(results, players=results.players.with_columns(other, faster))
+
+
+def test_clubs_and_players_are_followed_home_and_away():
+    notes = []
+    second = swapped(made(ids={"7": "11"}, names={"9": None}), pace=1.2)
+    tables = season_tables(rows_of((made(), "X", "Y"), (second, "Z", "X")), notes)
+    teams = tables["teams"]["team", "matches", "restarts", "restart_s", "kick_off_s", "distance_m"]
+    assert teams.rows() == [
+        ("X", 2, 6, 65 + 98, 65, 2 * 10_950),
+        ("Y", 1, 3, 98, 60, None),
+        ("Z", 1, 3, 65, 5, None),
+    ]
+    players = tables["players"].filter(team="X")
+    assert players[
+        "person", "matches", "effective_distance_m", "m_per_effective_minute"
+    ].rows() == [
+        ("Ada Seven", 2, 19_800, 165),
+        ("Bo Nine", 2, 1_800, 15),
+    ]
+    assert notes == []
+
+
+def test_unnamed_clubs_are_owned_up_to_and_namesakes_are_kept_apart():
+    notes = []
+    tables = season_tables(rows_of((made(names={"9": "Ada Seven"}),), (made(),)), notes)
+    assert "fixtures.csv" in notes[0]
+    people = tables["players"].filter(team="home")["person", "matches"].rows()
+    assert people == [("Ada Seven (7)", 2), ("Ada Seven (9)", 1), ("Bo Nine", 1)]
+
+
+def test_a_providers_club_names_are_used():
+    quality = {
+        **made().summary["data_quality"],
+        "reading": {"team_names": {"home": "X", "away": "Y"}},
+    }
+    tables = season_tables(rows_of((made(data_quality=quality),)), [])
+    assert tables["team_matches"]["team", "opponent"].rows() == [("X", "Y"), ("Y", "X")]
+
+
+def test_a_match_that_is_seen_too_little_drags_no_total_down():
+    broadcast = made(unknown=[(2, 0, 2000)])
+    unseen = pl.lit(None, pl.Float64)
+    players = broadcast.players.with_columns(distance_m=unseen, effective_distance_m=unseen)
+    tables = season_tables(rows_of((made(),), (replace(broadcast, players=players),)), [])
+    home, ada = (
+        tables[name].sort("team", descending=True, maintain_order=True).row(0, named=True)
+        for name in ("teams", "players")
+    )
+    assert (home["matches"], home["timed_matches"], home["effective_s"]) == (2, 1, 5520 - 173)
+    assert (ada["all_minutes"], ada["minutes"], ada["m_per_minute"]) == (184, 92, 108.7)
+
+
+def test_the_report_shades_a_players_matches_and_keeps_names_as_text(browser, tmp_path):
+    second = swapped(made(), pace=1.25)
+    rows = rows_of((made(), "X", "Y"), (second, "<b>", "X"), (awkward(),))
+    page = season_html(Path("out"), "<b>", season_tables(rows, []), rows, {"<b>": "<b>"}, ["<b>"])
+    assert b"<b>" not in page and b"<i>" not in page
+    (tmp_path / "report.html").write_bytes(page)
+    page = browser.new_page(viewport=LAPTOP)
+    page.goto((tmp_path / "report.html").as_uri())
+    assert "in play for 89:07 of 92:00, or 97%" in page.inner_text(".verdict")
+    assert page.get_by_role("link", name="#2").get_attribute("href") == "matches/%232/report.html"
+    page.select_option("#club", label="X")
+    assert page.locator("[data-club]:visible").count() == 1
+    ada = page.locator("tr:visible", has_text="Ada Seven")
+    assert (ada.locator(".below-2").inner_text(), ada.locator(".above-2").inner_text()) == (
+        "150",
+        "188",
+    )
