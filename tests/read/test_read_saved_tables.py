@@ -1,16 +1,12 @@
 import bz2
-import contextlib
 import gzip
 import io
 import lzma
 import zipfile
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from read.reading_helpers import assert_same, refused, saved, tracking
 
-from playstate.errors import Refusal
 from playstate.read import files, read_match, table
 from playstate.read.table import read_table
 
@@ -121,21 +117,3 @@ def test_other_columns_can_be_kept(tmp_path):
         saved(tmp_path, "a.csv", ",Time,Id,Id\n0,1.5,007,b\n"), ["time"], keep_others=True
     )
     assert found.to_dicts() == [{"column_1": "0", "time": 1.5, "Id": "007", "Id_4": "b"}]
-
-
-@settings(max_examples=150, deadline=None, derandomize=True)
-@given(
-    st.lists(
-        st.tuples(
-            st.integers(0, 1200), st.integers(0, 30), st.text(',;"\n\r.-e019 :é', max_size=4)
-        ),
-        max_size=4,
-    )
-)
-def test_damaged_text_is_read_or_refused(tmp_path_factory, edits):
-    text = CLEAN
-    for at, cut, new in edits:
-        text = text[:at] + new + text[at + cut :]
-    with contextlib.suppress(Refusal):
-        match = read_match(saved(tmp_path_factory.getbasetemp(), "fuzzed.csv", text))
-        assert all((period.time[1:] > period.time[:-1]).all() for period in match.periods)

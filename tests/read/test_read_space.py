@@ -91,7 +91,7 @@ def test_no_excerpt_of_a_standard_pitch_is_misjudged(real, seconds):
         assert read_match(excerpt).pitch == read_match(no_keeper).pitch == Pitch()
 
 
-@pytest.mark.parametrize("size", [(70, 45), (90, 55), (96, 60), (110, 75)])
+@pytest.mark.parametrize("size", [(70, 45), (90, 55), (96, 60), (100, 64), (105, 64), (110, 75)])
 def test_another_pitch_is_estimated_whichever_way_round(real, size):
     table = real.with_columns(X * size[0] / 105, Y * size[1] / 68)
     match = read_match(table)

@@ -1,7 +1,7 @@
 """Which of a table's columns is which: by our names, by common aliases, or as the user says."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -70,11 +70,11 @@ def parse_renames(renames: Renames) -> dict[str, str]:
     return {column_name(ours): theirs.strip() for ours, _, theirs in pairs}
 
 
-def is_called(written: str, names: Collection[str], renames: Mapping[str, str]) -> bool:
-    """Whether a cell could head one of these columns."""
+def could_head(names: Collection[str], renames: Mapping[str, str]) -> Callable[[str], bool]:
+    """A test of whether a cell could head one of these columns."""
     spellings = {_key(name) for name in names} | {a for name in names for a in _aliases(name)}
     spellings |= {_key(part) for theirs in renames.values() for part in (theirs, _split(theirs)[0])}
-    return not spellings.isdisjoint((_key(written), _bare(written)[0]))
+    return lambda written: _key(written) in spellings or _bare(written)[0] in spellings
 
 
 def find_columns(

@@ -43,7 +43,9 @@ class Samples:
         )
 
     def keep(self, kept: Bools) -> "Samples":
-        return self if kept.all() else self.take(kept)
+        """Without copying, where only the last are dropped: providers' balls come last."""
+        count = int(np.count_nonzero(kept))
+        return self.take(slice(count) if kept[:count].all() else kept)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from polars.exceptions import PanicException, PolarsError
 
 from playstate.errors import Refusal
 from playstate.read.cells import clean_text, to_numbers
-from playstate.read.columns import Column, find_columns, is_called, missing_columns
+from playstate.read.columns import Column, could_head, find_columns, missing_columns
 from playstate.read.columns import MissingColumns as MissingColumns
 from playstate.read.delimited import SPARE, Delimited, open_delimited
 from playstate.read.files import read_bytes, read_head
@@ -44,7 +43,7 @@ def read_table(
     Columns in `numbers` are floats, but for the integer `period`; the rest are trimmed text.
     """
     wanted = [*required, *optional]
-    table = open_table(source, encoding, partial(is_called, names=wanted, renames={}))
+    table = open_table(source, encoding, could_head(wanted, {}))
     columns = table.find(wanted)
     if missing := [name for name in required if name not in columns]:
         remedy = f"Give a table with the columns {', '.join(required)}"

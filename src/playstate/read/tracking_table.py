@@ -14,7 +14,7 @@ from playstate.game import Pitch
 from playstate.match import Player
 from playstate.read.blocks import look_up
 from playstate.read.clock import from_first_frames
-from playstate.read.columns import Column, column_name, is_called, missing_columns
+from playstate.read.columns import Column, column_name, could_head, missing_columns
 from playstate.read.samples import Recording, Samples
 from playstate.read.table import BOXES, Table, open_table
 from playstate.read.tracks import number_tracks
@@ -30,9 +30,8 @@ def open_tracking(source: Any, encoding: str, renames: Mapping[str, str]) -> Tab
     if unknown := sorted(set(renames) - set(NAMES)):
         cause = f"{unknown[0]!r} is no column of the tracking table"
         raise Refusal("--columns", cause, f"Put one of {', '.join(NAMES)} before each =")
-    return open_table(
-        source, encoding, lambda cell: is_coordinate(cell) or is_called(cell, NAMES, renames)
-    )
+    is_ours = could_head(NAMES, renames)
+    return open_table(source, encoding, lambda cell: is_ours(cell) or is_coordinate(cell))
 
 
 def read_tracking_table(table: Table, renames: Mapping[str, str]) -> Recording:

@@ -39,9 +39,10 @@ def is_coordinate(written: str) -> bool:
 def find_objects(table: Table) -> Objects:
     """Each player's and the ball's columns, by axis."""
     labels: dict[str, dict[str, Column]] = {}
+    spellings: dict[str, str] = {}
     for at, written in enumerate(table.header):
         if found := _label_and_axis(written):
-            label, axis = found
+            label, axis = spellings.setdefault(found[0].casefold(), found[0]), found[1]
             if labels.setdefault(label, {}).setdefault(axis, Column(at)).place != at:
                 raise Refusal(table.source, f"two columns are called {written!r}", "Remove one")
     pairs = {label: axes for label, axes in labels.items() if "x" in axes or "y" in axes}

@@ -102,12 +102,12 @@ def record(
             table[name] if name in table else pl.repeat(otherwise, table.height, eager=True)
             for table in (people, ball)
         ]
-        return np.concatenate([part.cast(kind).to_numpy() for part in parts])
+        return pl.concat([part.cast(kind) for part in parts]).to_numpy()
 
     samples = Samples(
         both("period", pl.Int32),
         both("time", pl.Float64),
-        both("number", pl.Int32, number[BALL]),
+        both("number", pl.Int16 if len(number) < 1 << 15 else pl.Int32, number[BALL]),
         *(both(axis, pl.Float32) for axis in "xyz"),
     )
     return Recording(
