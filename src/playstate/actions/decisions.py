@@ -8,7 +8,8 @@ import polars as pl
 
 from playstate import tables
 from playstate.actions import FoundActions, actions_from
-from playstate.actions.evidence import KINDS, LAST, NEXT, RECEIVES, RELEASES, from_classes
+from playstate.actions.evidence import CHANNELS, KINDS, LAST, NEXT, RECEIVES, RELEASES
+from playstate.actions.kinds import NO_ACTION
 from playstate.actions.spells import find_spells
 from playstate.actions.weights import ActionWeights
 from playstate.arrays import Floats, nearest
@@ -19,8 +20,11 @@ from playstate.status.result import Status
 
 _CERTAIN = 30.0
 _DOUBTED = 4.0
+_HOLDING = 2.0
 _POSSIBLE = -2.5
 _SAME_TOUCH_FRAMES = 3
+_SHORTEST_DRIVE_FRAMES = 2
+_USUAL_DRIVE_FRAMES = 6
 _FLIGHT_FRAMES = 2 * RATE_HZ
 # The decoder knows little of a stretch's two ends, so it is given this much more at each.
 _CONTEXT_S = 4.0
@@ -74,8 +78,11 @@ def pinned(evidence: Floats, time: Floats, decisions: Sequence[Belief]) -> Float
             evidence[_round(first), each.column, RECEIVES] -= _DOUBTED
     for each, first, last in accepted:
         _allow_flights(evidence, each.column, first, last)
+        if each.action == "drive":
+            _allow_drive(evidence, each.column, first, last)
     for each, first, last in accepted:
-        _hold(evidence, each.column, first, max(last, first + 1))
+        least = _SHORTEST_DRIVE_FRAMES if each.action == "drive" else 1
+        _hold(evidence, each.column, first, max(last, first + least))
     for each, first, _ in accepted:
         own = evidence[first, each.column]
         own[RECEIVES] = _CERTAIN if each.action == "drive" else max(own[RECEIVES], _POSSIBLE)
@@ -91,12 +98,20 @@ def _round(frame: int) -> slice:
 
 def _allow_flights(evidence: Floats, column: int, first: int, last: int) -> None:
     """The networks may have thought it hopeless that the ball came to this player, or left them."""
-    before, after = slice(max(first - _FLIGHT_FRAMES, 0), first), slice(last, last + _FLIGHT_FRAMES)
-    for frames, role in ((before, NEXT), (after, LAST)):
-        rivals = evidence[frames, :, role]
-        rivals[:, column] = np.maximum(rivals[:, column], rivals.max(axis=1) - 1)
-    if last > first:
-        evidence[after, column, RELEASES] = evidence[after, column, RELEASES].clip(_POSSIBLE)
+    _keep_up(evidence[max(first - _FLIGHT_FRAMES, 0) : first, :, NEXT], column, -1)
+    _keep_up(evidence[last : last + _FLIGHT_FRAMES, :, LAST], column, -1)
+
+
+def _allow_drive(evidence: Floats, column: int, first: int, last: int) -> None:
+    """A drive that they missed is taken to last about as long as most do."""
+    for role in (LAST, NEXT):
+        _keep_up(evidence[first : first + _USUAL_DRIVE_FRAMES, :, role], column, 2)
+    releases = evidence[last : last + _FLIGHT_FRAMES, column, RELEASES]
+    np.maximum(releases, _POSSIBLE, out=releases)
+
+
+def _keep_up(logits: Floats, column: int, lead: float) -> None:
+    logits[:, column] = np.maximum(logits[:, column], logits.max(axis=1) + lead)
 
 
 def _hold(evidence: Floats, column: int, first: int, stop: int) -> None:
@@ -107,12 +122,25 @@ def _hold(evidence: Floats, column: int, first: int, stop: int) -> None:
 
 def evidence_of(suggestions: Sequence[Belief], motion: Motion) -> Floats:
     """Stands in for a model that cannot be run again, such as one that watched the video."""
-    chances = np.zeros((*motion.seen.shape, 1 + len(ACTIONS)), np.float32)
+    frames, players = motion.seen.shape
+    evidence = np.zeros((frames, players + 1, CHANNELS), np.float32)
+    kinds, drives_begin = evidence[..., KINDS], np.zeros((frames, players + 1), np.float32)
     edges = nearest(motion.time, np.array([(each.start, each.end) for each in suggestions]))
     for each, (first, last) in zip(suggestions, edges, strict=True):
-        cells = chances[first : last + 1, each.column, 1 + ACTIONS.index(each.action)]
-        np.maximum(cells, each.chance, out=cells)
-    return from_classes(motion.time, chances, motion)
+        kinds[last, each.column, ACTIONS.index(each.action)] += each.chance
+        drives_begin[first, each.column] += each.chance * (each.action == "drive")
+        evidence[first:last, each.column, [LAST, NEXT]] += _HOLDING * each.chance
+    drives_end, touches = kinds[..., NO_ACTION].copy(), kinds.sum(axis=-1) - kinds[..., NO_ACTION]
+    kinds[..., NO_ACTION] = (drives_end - touches).clip(0)
+    evidence[..., RECEIVES] = _logit(np.maximum(drives_begin, touches - drives_end))
+    evidence[..., RELEASES] = _logit(np.maximum(drives_end, touches))
+    evidence[..., KINDS] = np.log(kinds + 1e-3 + 1e-2 * (np.array(ACTIONS) == "pass"))
+    return evidence
+
+
+def _logit(chance: Floats) -> Floats:
+    chance = chance.clip(0.005, 0.99)
+    return np.log(chance / (1 - chance))
 
 
 def _part_of_motion(motion: Motion, frames: slice) -> Motion:

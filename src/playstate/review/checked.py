@@ -1,5 +1,6 @@
 """The spans in which a person has checked the labels, which are all that training may trust."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -12,12 +13,15 @@ Checked = list[tuple[str, int, float, float]]  # labels, period, start, end
 
 
 def checked_spans(items: Iterable[Item], sheet: Sheet, labels: Iterable[str]) -> Checked:
-    """What was played for a decision, less the time round all that is still undecided."""
+    """What was played for a decision, up to the nearest thing that is still undecided."""
+    decided: dict[int, list[float]] = defaultdict(list)
     seen: dict[tuple[str, int], list[Span]] = defaultdict(list)
     doubted: dict[tuple[str, int], list[Span]] = defaultdict(list)
     for item in items:
         if item.state in ("candidate", "replaced"):
             continue
+        if item.is_decided:
+            decided[item.period] += [item.start, item.end]
         clip = (item.start - CLIP_MARGIN_S, item.end + CLIP_MARGIN_S)
         actions, stoppages = ("actions", item.period), ("stoppages", item.period)
         if item.kind == "watched":
@@ -27,7 +31,9 @@ def checked_spans(items: Iterable[Item], sheet: Sheet, labels: Iterable[str]) ->
             seen[actions].append(clip)
             seen[stoppages].append(clip)
         elif item.kind == "action":
-            doubted[actions].append((item.start - _DOUBT_S, item.end + _DOUBT_S))
+            # The action that ends a drive speaks for its own moment.
+            last = max(item.start, item.end - 2 * _DOUBT_S) if item.is_drive else item.end
+            doubted[actions].append((item.start - _DOUBT_S, last + _DOUBT_S))
         elif item.is_decided:
             seen[stoppages].append(clip)
             seen[actions] += [(item.start, item.end)] * item.is_live
@@ -39,8 +45,10 @@ def checked_spans(items: Iterable[Item], sheet: Sheet, labels: Iterable[str]) ->
     for name in labels:
         for number, period in sheet.periods.items():
             outside = [(-1e9, float(period.time[0])), (sheet.ends[number], 1e9)]
+            moments = sorted(decided[number])
             for start, end in _less(seen[name, number], doubted[name, number] + outside):
-                rows.append((name, number, round(start, 3), round(end, 3)))
+                if bisect(moments, start - 1e-3) < bisect(moments, end + 1e-3):
+                    rows.append((name, number, round(start, 3), round(end, 3)))
     return rows
 
 

@@ -18,12 +18,13 @@ _PLAYED = ("pass", "cross", "throw_in", "header")
 _OUT_OF_PLAY = ("throw_in", "goal_kick", "corner")
 
 
-def help_neighbours(draft: Draft, evidence: Evidence) -> None:
+def help_neighbours(draft: Draft, evidence: Evidence, subject: Item) -> None:
     if not draft.disturbed:
         return
     start, end = _reach(draft)
     if evidence.has_suggestions:
-        _swap_in(draft, _suggest(draft, evidence, start, end), start, end)
+        fresh = _suggest(draft, evidence, start, end)
+        _swap_in(draft, [_held_back(draft, new, subject) for new in fresh], start, end)
     _link(draft, start, end)
 
 
@@ -61,6 +62,22 @@ def _suggest(draft: Draft, evidence: Evidence, start: float, end: float) -> list
         *sheet.items(found.candidates, "action", "candidate", 0),
     ]
     return [new for new in fresh if not any(is_ruled_out(new, each) for each in decided)]
+
+
+def _held_back(draft: Draft, new: Item, subject: Item) -> Item:
+    """The decoder always finds some way for the ball, so each rejection would bring up another.
+
+    What it newly finds in play that the person has just watched is offered as a candidate only.
+    """
+    if not new.is_live or subject.kind != "action":
+        return new
+    watched_until = subject.start + (0 if subject.is_live else _SLACK_S)
+    near = draft.between("action", new.start - _SLACK_S, new.start + _SLACK_S)
+    is_known = any(old.is_live and is_same(old, new) for old in near)
+    leads_in = subject.is_live and new.is_drive and new.who == subject.who
+    if is_known or leads_in or new.start >= watched_until:
+        return new
+    return replace(new, state="candidate")
 
 
 def _swap_in(draft: Draft, fresh: list[Item], start: float, end: float) -> None:

@@ -120,7 +120,7 @@ class Review:
             raise Declined("This match was analysed for its stoppages only")
         draft = Draft(self.folder.sheet, self.items, item.period if item else command.period)
         words, subject = carry_out(draft, command)
-        help_neighbours(draft, self.evidence)
+        help_neighbours(draft, self.evidence, subject)
         return draft.as_edit(words, subject.id)
 
     def _to_turn(self, undo: bool) -> Edit:

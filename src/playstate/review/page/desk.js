@@ -152,7 +152,8 @@ async function insert(command) {
   const added = review.items.get(subject);
   const current = queue.selected;
   const isNear = current && current.period === added.period && current.start < added.start;
-  if (isNear && isOpen(current) && added.start - current.end < 2 * review.match.clip_margin_s) {
+  const isStillOpen = queue.rows.includes(current) && isOpen(current);
+  if (isNear && isStillOpen && added.start - current.end < 2 * review.match.clip_margin_s) {
     await select(current);
   } else {
     await moveOn(added, fresh);

@@ -24,7 +24,7 @@ export function showItem(item, offers) {
     el("h2", itemName(item), who(item), verdict(item, sure)),
     el("p.faint.cut", facts(item)),
     el(
-      "div.row.main",
+      "div.verbs",
       accept,
       keyButton("x", "Reject"),
       keyButton("w", isStoppage ? "Taker" : "Player"),

@@ -10,6 +10,7 @@ const canvas = $("#pitch canvas");
 const SURROUND_M = 3.5;
 const STRIPES = 14;
 const TRAIL_S = 1.6;
+const LONGEST_STEP_M = 4.5;
 const TOUCH_SHOWN_S = 0.45;
 const LONGEST_FLIGHT_S = 7;
 let toScreen = null;
@@ -53,15 +54,30 @@ export function drawPitch(selected, hints) {
   const isNow = (it) =>
     it.kind === "action" && it.start - 0.02 <= time && time <= it.end + TOUCH_SHOWN_S;
   const now = isHere && isNow(selected) ? selected : near.findLast(isNow);
-  const tags = hints ?? (now && isRoomy ? [[now.column, className(now.label)]] : []);
-  for (const [column, text] of tags) {
-    const place = frame.place(column);
-    if (!place) continue;
-    const [x, y] = toScreen(place);
-    const side = y < 2 * radius + 24 ? 1 : -1;
-    const background = colour(hints || now === selected ? "focus" : "ink");
-    drawTag(pen, text, x, y + side * (radius + (hints ? 8 : 16)), background, isRoomy ? 12 : 9);
+  if (hints) {
+    drawHints(pen, frame, hints, radius);
+  } else if (isRoomy && frame.place(now?.column)) {
+    const [x, y] = toScreen(frame.place(now.column));
+    const rise = (y < 2 * radius + 24 ? -1 : 1) * (radius + 16);
+    drawTag(pen, className(now.label), x, y - rise, colour(now === selected ? "focus" : "ink"));
   }
+}
+
+/** Each goes on the side of its player that has most room, as duels are where they are needed. */
+function drawHints(pen, frame, hints, radius) {
+  const seen = [...hints].filter(([column, key]) => key && frame.place(column));
+  const taken = seen.map(([column]) => toScreen(frame.place(column)));
+  const reach = radius + 9;
+  seen.forEach(([, key], index) => {
+    const [x, y] = taken[index];
+    const others = taken.filter((_, at) => at !== index);
+    const room = ([atX, atY]) =>
+      Math.min(1.5 * reach, ...others.map(([otherX, otherY]) => Math.hypot(otherX - atX, otherY - atY)));
+    const sides = [[x, y - reach], [x, y + reach], [x - reach, y], [x + reach, y]];
+    const [spot] = sides.sort((a, b) => room(b) - room(a));
+    taken.push(spot);
+    drawTag(pen, key, ...spot, colour("focus"), radius > 7 ? 12 : 9);
+  });
 }
 
 /** The player under the pointer, if any. */
@@ -165,10 +181,12 @@ function drawTrail(pen, placeIn, stroke) {
   for (let age = 0; age < TRAIL_S; age += 0.1) {
     const past = frameAt(playhead.period, playhead.time - age);
     const place = past && placeIn(past);
-    const point = place && toScreen(place);
     pen.globalAlpha = 0.55 * (1 - age / TRAIL_S);
-    if (point && later) pen.stroke(new Path2D(`M${later}L${point}`));
-    later = point;
+    // A tracker takes the dead ball to its restart in one jump.
+    if (place && later && Math.hypot(place[0] - later[0], place[1] - later[1]) < LONGEST_STEP_M) {
+      pen.stroke(new Path2D(`M${toScreen(later)}L${toScreen(place)}`));
+    }
+    later = place;
   }
   pen.globalAlpha = 1;
 }

@@ -110,7 +110,7 @@ function drawStrip(pen, selected) {
     pen.fillRect(xOf(start), STRIP_END + 2, (end - start) * scale, 3);
   }
 
-  const layer = (item) => (item === selected ? 3 : (item.kind === "action") + (item.start === item.end));
+  const layer = (item) => 2 * (item.kind === "action") + 2 * (item.start === item.end) + (item === selected);
   const items = inView().filter((item) => isLive(item) || item === selected);
   for (const item of items.sort((a, b) => layer(a) - layer(b))) {
     drawItem(pen, item, xOf(item.start), (item.end - item.start) * scale, scale, item === selected);

@@ -22,7 +22,8 @@ export function clock(seconds, decimals = 1) {
 
 export const periodName = (number) =>
   ["1st half", "2nd half", "Extra 1", "Extra 2"][number - 1] ?? `Period ${number}`;
-export const percent = (share) => (share == null ? "" : `${Math.round(100 * share)}%`);
+/** Never 100%, as only a person is sure. */
+export const percent = (share) => (share == null ? "" : `${Math.min(Math.round(100 * share), 99)}%`);
 export const teamIndex = (team) => review.match.teams.findIndex((each) => each.id === team);
 export const teamName = (team) => review.match.teams[teamIndex(team)]?.name ?? "";
 

@@ -1,0 +1,376 @@
+import json
+import random
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import demo_minute
+import numpy as np
+import polars as pl
+import pytest
+from demo_minute import END, START, files
+
+import playstate
+from playstate import Refusal, tables
+from playstate.game import ACTIONS, RESTARTS
+from playstate.models.file import load_model
+from playstate.read.folder import read_labelled
+from playstate.report import report_of
+from playstate.review.commands import Command
+from playstate.review.folder import read_folder
+from playstate.review.items import Declined, in_order
+from playstate.review.session import Review, Stale
+
+
+class Desk:
+    def __init__(self, folder, **options):
+        self.folder, self.review = folder, Review(read_folder(folder, **options))
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.review.close()
+
+    def do(self, what, item=None, **fields):
+        fields |= {"id": item.id} if item else {"period": 1}
+        answer = self.review.edit(Command(version=self.review.version, do=what, **fields))
+        return self.review.items.get(answer["subject"])
+
+    def live(self, kind="action", **fields):
+        items = (item for item in self.review.items.values() if item.is_live and item.kind == kind)
+        return [i for i in in_order(items) if fields.items() <= vars(i).items()]
+
+    def table(self, name):
+        schema = tables.STOPPAGES if name == "stoppages" else tables.ACTIONS
+        return pl.read_csv(self.folder / f"{name}.csv", schema=schema)
+
+
+# Written by hand, so that these tests do not depend on what the shipped models find.
+STOPPAGES = [(540, 550, "throw_in", "home", "4"), (570, 580, "free_kick", "away", "5")]
+PLAY = [
+    (530, 532, "home", "6", "drive"),
+    (532, 532, "home", "6", "pass"),
+    (534, 534, "away", "2", "pass"),
+    (550, 550, "home", "4", "throw_in"),
+    (552, 552, "home", "7", "pass"),
+    (580, 580, "away", "5", "pass"),
+]
+HOME_2, HOME_7 = 0, 3
+
+
+@pytest.fixture
+def folder(tmp_path):
+    demo_minute.analysis().write(tmp_path / "match")
+    return tmp_path / "match"
+
+
+@pytest.fixture
+def desk(folder):
+    with Desk(folder) as desk:
+        yield desk
+
+
+@pytest.fixture
+def plain(tmp_path):
+    def table(rows, names, schema):
+        dicts = [dict(zip(names.split(), row, strict=True)) for row in rows]
+        return pl.DataFrame([row | {"period": 1, "confidence": 0.9} for row in dicts], schema)
+
+    actions = table(PLAY, "time end team player action", tables.ACTIONS).with_columns(start="time")
+    stoppages = table(STOPPAGES, "start end restart team player", tables.STOPPAGES)
+    result = replace(demo_minute.analysis(), actions=actions, stoppages=stoppages)
+    replace(result, candidates=actions.clear()).write(tmp_path / "plain")
+    with Desk(tmp_path / "plain") as desk:
+        desk.review.evidence.has_suggestions = False
+        yield desk
+
+
+def spans(desk):
+    return [(each.start, each.end, each.label) for each in desk.live("stoppage")]
+
+
+def test_a_match_that_is_only_looked_at_is_left_as_it_was(folder):
+    before = files(folder)
+    with Desk(folder) as desk:
+        assert len(desk.live()) == len(demo_minute.analysis().actions)
+    assert files(folder) == before
+
+
+def test_a_correction_changes_its_neighbours_and_nothing_far_away(desk):
+    before = desk.live()
+    drive = [each for each in desk.live(label="drive") if each.end - each.start > 0.8][-3]
+    column = (desk.review.folder.sheet.columns[drive.who] + 1) % 11
+    changed = desk.do("change", drive, column=column)
+    after = desk.live()
+    ending = after[after.index(changed) + 1]
+    assert changed.who != drive.who
+    assert (ending.who, ending.state, ending.start) == (changed.who, "suggested", changed.end)
+    is_far = lambda item: abs(item.start - drive.start) > 15  # noqa: E731
+    assert list(filter(is_far, after)) == list(filter(is_far, before))
+
+
+def test_a_rejected_stoppage_is_filled_with_actions(desk):
+    stoppage = max(desk.live("stoppage"), key=lambda each: each.end - each.start)
+    inside = lambda: [a for a in desk.live() if stoppage.start < a.start < stoppage.end - 0.1]  # noqa: E731
+    assert not inside()
+    desk.do("reject", stoppage)
+    assert inside()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_run_of_edits_overrules_a_decision_or_breaks_the_game(folder, seed):
+    dice, original = random.Random(seed), files(folder)
+    with Desk(folder) as desk:
+        start, made = dict(desk.review.items), 0
+        for _ in range(50):
+            before = dict(desk.review.items)
+            kind = dice.choice(["action", "action", "stoppage"])
+            item = dice.choice([i for i in before.values() if i.kind == kind] or desk.live())
+            time, column = item.start + dice.uniform(-4, 4), dice.randrange(22)
+            label = dice.choice(ACTIONS if item.kind == "action" else RESTARTS)
+            what, on, fields = dice.choice(
+                [
+                    *[(what, item, {}) for what in ("accept", "reject", "nudge", "merge")],
+                    *[(what, item, {"start": time}) for what in ("change", "split")],
+                    ("change", item, {"end": time + item.end - item.start}),
+                    ("change", item, {"label": label}),
+                    ("change", item, {"column": column}),
+                    ("add", None, {"start": time, "column": column, "label": dice.choice(ACTIONS)}),
+                    ("stop", None, {"start": time}),
+                    ("sweep", None, {"start": time, "end": time + 3}),
+                ]
+            )
+            try:
+                desk.do(what, on, **fields)
+            except Declined:
+                assert desk.review.items == before
+                continue
+            made += desk.review.items != before
+            assert_lawful(desk)
+            assert_decisions_stand(before, desk.review.items, on, is_merge=what == "merge")
+        end = dict(desk.review.items)
+        assert made > 20
+        for _ in range(made):
+            desk.do("undo")
+        assert desk.review.items == start
+        desk.review.write_files()
+        for name in ("stoppages.csv", "players.csv"):
+            assert (folder / name).read_bytes() == original[name]
+        assert desk.table("actions").equals(demo_minute.analysis().actions)
+        assert pl.read_parquet(folder / "status.parquet").equals(demo_minute.analysis().status)
+    with Desk(folder) as desk:
+        for _ in range(made):
+            desk.do("redo")
+        assert desk.review.items == end
+
+
+def assert_lawful(desk):
+    edges = [edge for start, end, _ in spans(desk) for edge in (start, end)]
+    assert edges == sorted(edges)
+    for action in desk.live():
+        assert action.start <= action.end
+        assert not any(start < action.start < end - 0.03 for start, end, _ in spans(desk))
+
+
+def assert_decisions_stand(before, after, subject, is_merge):
+    def said(item):
+        end = item.end if item.kind == "stoppage" else None
+        return item.state, item.start, end, item.label, item.who
+
+    restarts = {item.end for item in before.values() if item.kind == "stoppage" and item.is_live}
+    for item in before.values():
+        is_one_event = item.end in restarts and (subject is None or subject.end == item.end)
+        is_merged = is_merge and item.kind == "stoppage"
+        if item.is_decided and item != subject and not (is_one_event or is_merged):
+            assert said(after[item.id]) == said(item)
+
+
+def test_a_drive_and_a_pass_follow_the_next_action(plain):
+    drive, first, second = plain.live()[:3]
+    plain.do("accept", drive)
+    plain.do("nudge", first, frames=1)
+    plain.do("change", second, column=HOME_7)
+    rows = plain.table("actions").head(3)["time", "end", "receiver", "outcome", "confidence"]
+    assert rows.rows() == [
+        (530, 532.04, None, None, 1),
+        (532.04, 532.04, "7", "complete", 1),
+        (534, 534, None, "out", 1),
+    ]
+
+
+def test_a_stoppage_and_its_restart_move_together(plain):
+    stoppage = plain.do("accept", plain.live("stoppage")[0])
+    throw = plain.do("accept", plain.live(label="throw_in")[0])
+    plain.do("nudge", throw, frames=-1)
+    assert spans(plain)[0] == (540, 549.96, "throw_in")
+    plain.do("change", stoppage, end=549, label="corner", column=HOME_2)
+    restart = plain.review.items[throw.id]
+    assert (restart.start, restart.label, restart.player) == (549, "pass", "2")
+
+
+@pytest.mark.parametrize(
+    ("time", "label", "span"),
+    [(541, "pass", (541.4, 550)), (548, "throw_in", (540, 548)), (548, "drive", (540, 547.6))],
+)
+def test_a_suggested_stoppage_makes_room_for_an_action(plain, time, label, span):
+    plain.do("add", start=time, label=label, column=HOME_2)
+    assert spans(plain)[0][:2] == span
+
+
+def test_one_decision_is_never_run_over_by_another(plain):
+    first, second = (plain.do("accept", each) for each in plain.live("stoppage"))
+    with pytest.raises(Declined, match="dead here"):
+        plain.do("add", start=545, label="pass", column=HOME_2)
+    with pytest.raises(Declined, match="run into the stoppage at 9:30"):
+        plain.do("change", first, end=575)
+    plain.do("accept", plain.live(start=552)[0])
+    for what, item, fields in [("merge", first, {}), ("change", second, {"start": 551})]:
+        with pytest.raises(Declined, match="dead for the pass at 9:12"):
+            plain.do(what, item, **fields)
+
+
+def test_stoppages_split_and_merge(plain):
+    plain.do("split", plain.live("stoppage")[1], start=574)
+    assert spans(plain)[1:] == [(570, 574, None), (575, 580, "free_kick")]
+    plain.do("merge", plain.live("stoppage")[0])
+    assert spans(plain) == [(540, 574, None), (575, 580, "free_kick")]
+    assert [each.start for each in plain.live()] == [530, 532, 534, 580]
+
+
+def test_only_what_was_watched_and_decided_counts_as_checked(plain):
+    def checked(labels):
+        rows = read_labelled(plain.folder).checked.filter(labels=labels)
+        return rows["start", "end"].rows()
+
+    plain.do("accept", plain.live(start=534)[0])
+    assert (checked("actions"), checked("stoppages")) == ([(532.3, 536)], [(532, 536)])
+    plain.do("accept", plain.live("stoppage")[1])
+    assert (checked("actions")[1], checked("stoppages")[1]) == ((570, 579.7), (568, 582))
+    plain.do("sweep", start=0, end=999)
+    assert checked("actions") == checked("stoppages") == [(START, END + 0.04)]
+    for _ in range(3):
+        plain.do("undo")
+    assert not read_labelled(plain.folder).is_checked("actions", 1, np.arange(START, END)).any()
+
+
+def test_totals_and_the_report_follow_the_edits(plain):
+    plain.do("change", plain.live("stoppage")[1], start=560)
+    plain.do("add", start=590, label="shot", column=HOME_7)
+    plain.review.write_files()
+    summary = json.loads((plain.folder / "summary.json").read_text())
+    assert (summary["total"]["stopped_s"], summary["total"]["stoppages"]) == (30, 2)
+    assert summary["review"].items() >= {"edits": 2, "accepted": 2, "open": 7}.items()
+    status = pl.read_parquet(plain.folder / "status.parquet")
+    assert (~status["in_play"]).sum() == 30 * 25
+    player = pl.read_csv(plain.folder / "players.csv").row(HOME_7, named=True)
+    assert (player["shot_count"], player["effective_minutes"]) == (1, 0.83)
+    assert (plain.folder / "report.html").read_bytes() == report_of(plain.folder)
+
+
+def test_analysing_again_loses_no_edit(folder):
+    with Desk(folder) as desk:
+        desk.do("accept", desk.live()[0])
+    before = files(folder)
+    with pytest.raises(Refusal, match="has been reviewed"):
+        demo_minute.analysis().write(folder)
+    assert files(folder) == before
+
+
+def test_an_edit_from_a_page_that_is_behind_changes_nothing(desk):
+    seen, item = desk.review.version, desk.live()[0]
+    desk.do("accept", item)
+    with pytest.raises(Stale):
+        desk.review.edit(Command(version=seen, do="reject", id=item.id))
+    assert desk.review.items[item.id].state == "accepted"
+
+
+def test_a_folder_has_one_server(desk):
+    with pytest.raises(Refusal, match="already open"):
+        Desk(desk.folder)
+    desk.do("accept", desk.live()[0])
+
+
+def test_an_edit_that_cannot_be_stored_is_not_made(desk):
+    before = dict(desk.review.items), files(desk.folder)["actions.csv"]
+    desk.review._store._db.execute("PRAGMA query_only = ON")
+    with pytest.raises(Declined, match="cannot be written"):
+        desk.do("reject", desk.live()[0])
+    assert (desk.review.items, files(desk.folder)["actions.csv"]) == before
+
+
+def test_a_table_edited_by_hand_is_never_lost(folder):
+    actions = folder / "actions.csv"
+    mine = b"\n".join(line + b",note" for line in actions.read_bytes().splitlines()[:4])
+    actions.write_bytes(mine)
+    with Desk(folder) as desk:
+        assert len(desk.live()) == 3
+        desk.do("accept", desk.live()[0])
+        assert [path.read_bytes() for path in folder.glob("actions.before-review-*.csv")] == [mine]
+        actions.write_bytes(later := mine.replace(b"note", b"later"))
+        desk.do("accept", desk.live()[1])
+        assert "actions.csv was changed" in desk.review.trouble
+    with pytest.raises(Refusal, match=r"actions\.csv: this file was changed"):
+        Desk(folder)
+    assert actions.read_bytes() == later
+    for name in ("actions.csv", "status.parquet"):
+        (folder / name).unlink()
+    with Desk(folder) as desk:
+        pass
+    assert (desk.table("actions")["confidence"] == 1).sum() == 2
+    assert (folder / "status.parquet").exists()
+
+
+def test_a_damaged_or_newer_review_is_refused_and_kept(folder):
+    with closing(sqlite3.connect(folder / "review.sqlite")) as newer:
+        newer.execute("PRAGMA user_version = 99")
+    with pytest.raises(Refusal, match="newer playstate"):
+        Desk(folder)
+    (folder / "review.sqlite").write_text("not a database" * 20)
+    with pytest.raises(Refusal, match="cannot be opened"):
+        Desk(folder)
+    assert (folder / "review.sqlite").read_text() == "not a database" * 20
+
+
+def test_a_status_only_folder_is_reviewed_if_it_has_its_tracking(tmp_path):
+    source = tmp_path / "tracking.parquet"
+    demo_minute.tracking(ball=True).write_parquet(source)
+    result = playstate.analyze(source, only="status", use_ball=False)
+    result.write(tmp_path / "bare")
+    with pytest.raises(Refusal, match="without --only"):
+        Desk(tmp_path / "bare")
+    result.write(tmp_path)
+    with Desk(tmp_path) as desk:
+        assert not desk.review.folder.sheet.match.has_ball
+        for stoppage in desk.live("stoppage"):
+            desk.do("reject", stoppage)
+    assert json.loads((tmp_path / "summary.json").read_text())["total"]["stopped_s"] == 0
+    assert not (tmp_path / "actions.csv").exists()
+
+
+def test_only_the_analysis_own_model_suggests_again(folder, tmp_path):
+    assert read_folder(folder).model.name == "actions"
+    summary = json.loads((folder / "summary.json").read_text())
+    summary["models"][1]["data"] = ["the club's matches"]
+    (folder / "summary.json").write_text(json.dumps(summary))
+    with Desk(folder) as desk:
+        assert desk.review.folder.model is None and "--model" in desk.review.notes[0]
+        before = len(desk.live())
+        desk.do("change", desk.live(label="pass")[-3], label="header")
+        assert abs(len(desk.live()) - before) <= 2
+    load_model("actions").save(tmp_path / "club.model")
+    assert read_folder(folder, model=tmp_path / "club.model").model.name == "club"
+    with pytest.raises(Refusal, match="only an action model"):
+        read_folder(folder, model="status")
+
+
+def test_tracks_with_no_identity_stay_unnamed(tmp_path):
+    is_named = (pl.col("team") == "home") | (pl.col("player") == "27")
+    tracking = demo_minute.tracking().with_columns(pl.when(is_named).then("player"))
+    playstate.analyze(tracking).write(tmp_path / "match")
+    with Desk(tmp_path / "match") as desk:
+        sheet = desk.review.folder.sheet
+        unnamed = next(a for a in desk.live(label="pass") if sheet.known_id(a) is None)
+        header = desk.do("change", unnamed, label="header")
+        row = desk.table("actions").filter(confidence=1)["team", "player", "x"].row(0)
+    assert row == ("away", None, pytest.approx(unnamed.x, abs=1)) and header.who in sheet.columns
