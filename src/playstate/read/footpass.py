@@ -25,18 +25,29 @@ def read_footpass(path: Path) -> dict[str, pl.DataFrame]:
     `game_18_H2` is period 2 of `game_18`. `team` is the side of the pitch, "0" or "1", and
     `time` is the frame over 25, so it runs on through both halves.
     """
-    matches: dict[str, list[dict[str, Any]]] = {}
+    matches: dict[str, list[pl.DataFrame]] = {}
+    for key, actions in read_halves(path).items():
+        matches.setdefault(_match_and_period(key)[0], []).append(actions)
+    return {name: pl.concat(halves) for name, halves in matches.items()}
+
+
+def read_halves(path: Path) -> dict[str, pl.DataFrame]:
+    """The same by the file's own keys, the empty ones too."""
+    halves = {}
     for key, rows in _halves(path).items():
         if not isinstance(rows, list):
             raise Refusal(path, f"{key} is not a list of events", _LAYOUT)
-        half = HALF.fullmatch(key)
-        name, period = (half[1], int(half[2])) if half else (key, 1)
-        actions = matches.setdefault(name, [])
         for number, row in enumerate(rows, 1):
             if fault := _fault(row):
                 raise Refusal(path, f"event {number} of {key} {fault}", _ROW)
-            actions.append(_action(period, row))
-    return {name: pl.DataFrame(rows, schema=tables.ACTIONS) for name, rows in matches.items()}
+        period = _match_and_period(key)[1]
+        halves[key] = pl.DataFrame([_action(period, row) for row in rows], schema=tables.ACTIONS)
+    return halves
+
+
+def _match_and_period(key: str) -> tuple[str, int]:
+    half = HALF.fullmatch(key)
+    return (half[1], int(half[2])) if half else (key, 1)
 
 
 def _halves(path: Path) -> dict[str, Any]:
@@ -49,7 +60,8 @@ def _halves(path: Path) -> dict[str, Any]:
         raise Refusal(path, f"this is not JSON ({error})", _LAYOUT) from error
     if not isinstance(content, dict) or not isinstance(content.get("events"), dict):
         raise Refusal(path, 'it has no "events" by half', _LAYOUT)
-    return dict(content["events"])
+    listed = content["keys"] if isinstance(content.get("keys"), list) else []
+    return {key: [] for key in listed if isinstance(key, str)} | content["events"]
 
 
 def _fault(row: Any) -> str | None:

@@ -1,0 +1,174 @@
+"""Fits the networks so that the true account is the likeliest path."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from playstate.arrays import Bools, Floats, Ints, nearest
+from playstate.evaluate.footpass import TOLERANCE_FRAMES
+from playstate.game import ACTIONS
+from playstate.refine.events import Events, Pair, by_player, match_up, pairs_within
+from playstate.refine.links import link_inputs, possible_events, shortlist
+from playstate.refine.model import LINK_SCORES, Networks
+from playstate.refine.paths import LONGEST_LINK_FRAMES, Paths
+from playstate.refine.sites import Sites, describe, find_sites
+from playstate.train.export import to_onnx
+from playstate.train.muon import Muon
+from playstate.train.refine.mistakes import Mistakes
+from playstate.train.refine.networks import LinkNetwork, SiteNetwork
+from playstate.train.refine.play import order_of_play
+
+_BATCH_SITES = 2500
+_LEARNING_RATE = 0.01
+_SITES_ALONE = 0.3  # of the steps: there are no paths to speak of until the shortlist is good
+_SITE_LOSS = 0.5
+_UNSCORED_SHARE = 0.03
+# With this many paired events, half of the batches are real.
+_EVEN_AT_EVENTS = 12_000
+_PAUSE_FRAMES = 50
+_SHUFFLED_BATCHES = 40
+
+
+@dataclass(frozen=True, eq=False)
+class _Batch:
+    sites: Sites
+    labels: Ints
+    detections: Events
+
+
+def fit_networks(
+    pairs: Sequence[Pair],
+    unpaired: Sequence[Events],
+    steps: int,
+    random: np.random.Generator,
+    on_step: Callable[[], None],
+) -> Networks:
+    """On the real pairs, and on all the truth with the detector's mistakes made anew each time."""
+    truths = [*unpaired, *(truth for truth, _ in pairs)]
+    mistakes = Mistakes(pairs)
+    paired = sum(len(truth) for truth, _ in pairs)
+    real_share = paired / (paired + _EVEN_AT_EVENTS)
+
+    def real() -> Pair:
+        return pairs[random.integers(len(pairs))]
+
+    def made_up() -> Pair:
+        truth = truths[random.integers(len(truths))]
+        detections = mistakes.make(truth, random)
+        return (truth, detections) if len(detections) else real()
+
+    reals, made_ups = _batches(real, random, 0), _batches(made_up, random, _SHUFFLED_BATCHES)
+    torch.manual_seed(random.integers(2**31))
+    example = next(reals)
+    sites = SiteNetwork(describe(example.sites, example.detections).shape[1])
+    links = LinkNetwork(order_of_play(truths))
+    parameters = [*sites.parameters(), *links.parameters()]
+    matrices = [sites.first.weight, sites.second.weight, links.ends.weight]
+    rest = [each for each in parameters if all(each is not matrix for matrix in matrices)]
+    muon, adam = Muon(matrices), torch.optim.AdamW(rest, betas=(0.9, 0.98), fused=True)
+    for step in range(steps):
+        is_real = int((step + 1) * real_share) > int(step * real_share)
+        batch = next(reals if is_real else made_ups)
+        for parameter in parameters:
+            parameter.grad = torch.zeros_like(parameter)
+        state, logits = sites(torch.from_numpy(describe(batch.sites, batch.detections)))
+        labels = torch.from_numpy(batch.labels)
+        loss = _SITE_LOSS * torch.nn.functional.cross_entropy(logits, labels, reduction="sum")
+        if step >= _SITES_ALONE * steps:
+            loss = loss + _path_loss(links, state, logits, batch)
+        (loss / _BATCH_SITES).backward()
+        rate = _LEARNING_RATE * min((step + 1) / 10, 1, 1.5 * (1 - step / steps))
+        adam.param_groups[0]["lr"] = rate
+        adam.step()
+        muon.step(rate)
+        on_step()
+    return _exported(sites, links, example)
+
+
+def _path_loss(network: LinkNetwork, state: Tensor, logits: Tensor, batch: _Batch) -> Tensor | int:
+    """Has the gradient of minus the log-probability of the true path."""
+    events, site = possible_events(batch.sites, shortlist(logits.detach().numpy()))
+    if not len(events):
+        return 0
+    paths = Paths.through(events)
+    scores = network(state, logits, **_link_tensors(events, site, paths, batch))
+    expected = paths.posterior(*(score.detach().numpy() for score in scores))
+    true = _true_path(events, paths, batch.labels[site] == events.action)
+    return sum(
+        score @ torch.from_numpy((chance - taken).astype(np.float32))
+        for score, chance, taken in zip(scores, expected, true, strict=True)
+    )
+
+
+def _link_tensors(events: Events, site: Ints, paths: Paths, batch: _Batch) -> dict[str, Tensor]:
+    inputs = link_inputs(events, site, paths, batch.detections)
+    return {name: torch.from_numpy(values) for name, values in inputs.items()}
+
+
+def _true_path(events: Events, paths: Paths, is_true: Bools) -> list[Floats]:
+    """As `Paths.posterior` lays it out. A true event that would break a rule is left out."""
+    among = np.flatnonzero(is_true[paths.first] & is_true[paths.second])
+    link_of = {(paths.first[link], paths.second[link]): link for link in among}
+    own, opens, closes = np.zeros((3, len(events)))
+    links, last = np.zeros(len(paths.first)), None
+    for event in np.flatnonzero(is_true).tolist():
+        if last is None or events.frame[event] - events.frame[last] > LONGEST_LINK_FRAMES:
+            opens[event] = 1
+        elif (last, event) in link_of:
+            links[link_of[last, event]], closes[last] = 1, 0
+        else:
+            continue
+        own[event], closes[event], last = 1, 1, event
+    return [own, links, opens, closes]
+
+
+def _batches(
+    draw: Callable[[], Pair], random: np.random.Generator, shuffled: int
+) -> Iterator[_Batch]:
+    """Endless pieces of periods, cut where play pauses. So many wait, to mix the periods."""
+    waiting: list[_Batch] = []
+    while True:
+        truth, detections = draw()
+        if random.random() < _UNSCORED_SHARE:
+            detections = replace(detections, score=np.full(len(detections), np.nan))
+        sites = find_sites(detections)
+        labels = _labels(sites, truth)
+        pauses = np.flatnonzero(
+            np.diff(sites.frame, prepend=-(2**40), append=2**40) > _PAUSE_FRAMES
+        )
+        even = np.linspace(0, len(sites), -(-len(sites) // _BATCH_SITES) + 1)
+        cuts = np.unique(pauses[nearest(pauses, even)])
+        waiting += [_Batch(sites[a:b], labels[a:b], detections) for a, b in pairwise(cuts)]
+        while len(waiting) > shuffled:
+            yield waiting.pop(random.integers(len(waiting)))
+
+
+def _labels(sites: Sites, truth: Events) -> Ints:
+    """Each true event takes its player's nearest free site, and prefers one with a detection."""
+    event, site = pairs_within(by_player(truth), by_player(sites), TOLERANCE_FRAMES)
+    cost = np.abs(sites.frame[site] - truth.frame[event]) - 4.5 * sites.is_detected[site]
+    event, site = match_up(event, site, cost)
+    labels = np.full(len(sites), len(ACTIONS))
+    labels[site] = truth.action[event]
+    return labels
+
+
+def _exported(sites: SiteNetwork, links: LinkNetwork, batch: _Batch) -> Networks:
+    features = torch.from_numpy(describe(batch.sites, batch.detections))
+    judged = dict(
+        zip(("state", "logits"), (each.detach() for each in sites(features)), strict=True)
+    )
+    events, site = possible_events(batch.sites, np.ones((1, len(ACTIONS)), bool))
+    inputs = judged | _link_tensors(events, site, Paths.through(events), batch)
+
+    def any_length(names: Iterable[str]) -> dict[str, dict[int, str]]:
+        return {name: {0: f"{name}_rows"} for name in names}
+
+    return Networks(
+        to_onnx(sites, {"features": features}, any_length(judged), any_length(["features"])),
+        to_onnx(links, inputs, any_length(LINK_SCORES), any_length(inputs)),
+    )
