@@ -10,10 +10,12 @@ if TYPE_CHECKING:
     from playstate.export.event_dataset import to_kloppy
     from playstate.export.match import export_match
     from playstate.read.folder import read_labelled
+    from playstate.refine import refine_actions
     from playstate.report import report_of
     from playstate.season import Season, analyze_season
     from playstate.sync import sync_events
     from playstate.train.actions import train_actions as train_actions
+    from playstate.train.refine import train_refiner as train_refiner
     from playstate.train.status import train_status as train_status
 
 __version__ = "0.1.0"
@@ -26,6 +28,7 @@ __all__ = [
     "analyze_season",
     "export_match",
     "read_labelled",
+    "refine_actions",
     "report_of",
     "sync_events",
     "to_kloppy",
@@ -39,10 +42,12 @@ _MODULES = {
     "analyze_season": "playstate.season",
     "export_match": "playstate.export.match",
     "read_labelled": "playstate.read.folder",
+    "refine_actions": "playstate.refine",
     "report_of": "playstate.report",
     "sync_events": "playstate.sync",
     "to_kloppy": "playstate.export.event_dataset",
     "train_actions": "playstate.train.actions",
+    "train_refiner": "playstate.train.refine",
     "train_status": "playstate.train.status",
 }
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import typer
 
-from playstate.cli import analyze, demo, evaluate, export, review, season, sync, train
+from playstate.cli import analyze, demo, evaluate, export, refine, review, season, sync, train
 from playstate.errors import Refusal
 
 
@@ -24,6 +24,7 @@ def build_app() -> typer.Typer:
         analyze.analyze,
         review.review,
         sync.sync,
+        refine.refine,
         export.export,
         season.season,
     ):
