@@ -10,6 +10,7 @@ from playstate.actions import ochin
 from playstate.actions.account import tell
 from playstate.actions.decoder import decode_play
 from playstate.actions.evidence import from_classes, network_evidence, with_ball
+from playstate.actions.restarts import from_first_touch
 from playstate.actions.spells import Spell, find_spells
 from playstate.actions.weights import ActionWeights
 from playstate.arrays import Floats
@@ -68,6 +69,8 @@ def actions_from(
     evidence: Floats,
     weights: ActionWeights,
 ) -> FoundActions:
+    if weights.restart_slack_s:
+        spells = [from_first_touch(each, motion, evidence, weights) for each in spells]
     decoded = decode_play(motion, evidence, spells, weights)
     actions, candidates = tell(period, motion, evidence, spells, decoded, weights)
     return FoundActions(_named(match, period, actions), _named(match, period, candidates))

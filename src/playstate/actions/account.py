@@ -41,7 +41,7 @@ def tell(
     weights: ActionWeights,
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The best account and the candidates, with players as columns and actions as indices."""
-    teller = _Teller(period, motion, evidence, spells, decoded)
+    teller = _Teller(period, motion, evidence, spells, decoded, weights)
     best = best_possessions(decoded)
     rows = pl.concat([teller.rows(best), teller.rows(other_possessions(decoded, best, spells))])
     rows = rows.filter(pl.col("chance") > LEAST_CHANCE)
@@ -63,6 +63,7 @@ class _Teller:
     evidence: Floats
     spells: list[Spell]
     decoded: Decoded
+    weights: ActionWeights
 
     def rows(self, own: Possessions) -> pl.DataFrame:
         """A row for each possession's drive, and one for each action that may have ended it."""
@@ -125,6 +126,7 @@ class _Teller:
             is_keeper=motion.keeper[own.column],
             follows_mate=team[own.before] == team[own.column],
             reaches_mate=reaches_mate,
+            cross_by_geometry=self.weights.cross_by_geometry,
         )
         last_frames = np.array([spell.stop - 1 for spell in self.spells])
         still_has_ball = (own.last == last_frames[own.spell]) & ~is_restart

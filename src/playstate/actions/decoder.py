@@ -133,7 +133,10 @@ class _Play:
         score = self._touched_last[arrives, sender] - self._touched_last[at_release][sent]
         score += self._touches_next[at_reception][met] - self._touches_next[leaves, receiver]
         is_way_out = (receiver == self._nobody) & (arrives - leaves <= NOBODY_EVERY_FRAMES)
-        kept = np.flatnonzero(((score > _HOPELESS_SCORE / 2) & (sender != receiver)) | is_way_out)
+        to_self = self._weights.to_self
+        is_legal = (sender != receiver) | ((arrives - leaves > 1) & (to_self is not None))
+        kept = np.flatnonzero(((score > _HOPELESS_SCORE / 2) & is_legal) | is_way_out)
+        score += (to_self or 0) * ((sender == receiver) & ~is_way_out)
         sent, met = sent[kept], met[kept]
 
         distance = length(self._places[at_reception][met] - self._places[at_release][sent])

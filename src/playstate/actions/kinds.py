@@ -3,6 +3,7 @@
 import numpy as np
 
 from playstate.actions.geometry import SHOOTING_RANGE_M, distance_to_goal, is_cross
+from playstate.actions.weights import ActionWeights
 from playstate.arrays import Bools, Floats, log_softmax
 from playstate.game import ACTIONS, Pitch
 
@@ -11,7 +12,6 @@ _PASS, _CROSS, _THROW_IN, _SHOT, _HEADER, _TACKLE, _BLOCK = (
     ACTIONS.index(name)
     for name in ("pass", "cross", "throw_in", "shot", "header", "tackle", "block")
 )
-_CROSS_BY_GEOMETRY = 0.85
 
 
 def kind_probabilities(
@@ -24,6 +24,7 @@ def kind_probabilities(
     is_keeper: Bools,
     follows_mate: Bools,
     reaches_mate: Bools,
+    cross_by_geometry: float = ActionWeights.cross_by_geometry,
 ) -> Floats:
     """(touches, ACTIONS) in open play. Places have the attack towards +x; `end` may be NaN."""
     chance = np.exp(log_softmax(logits)) + 1e-6
@@ -39,7 +40,7 @@ def kind_probabilities(
     may_cross = is_cross(start, np.array([pitch.length / 2 - 8, 0]), pitch)
     crossed = chance[:, _CROSS] / played * may_cross
     by_geometry = (
-        _CROSS_BY_GEOMETRY * is_cross(start, end, pitch) + (1 - _CROSS_BY_GEOMETRY) * crossed
+        cross_by_geometry * is_cross(start, end, pitch) + (1 - cross_by_geometry) * crossed
     )
     crossed = np.where(np.isnan(end[:, 0]), crossed, by_geometry)
     chance[:, _PASS], chance[:, _CROSS] = played * (1 - crossed), played * crossed

@@ -11,6 +11,11 @@ class ActionWeights:
     touches: float = 0.6
     flight: float = 0.7
     per_possession: float = 1.0
+    # The score of a ball that comes back to the same player, as after a header. None forbids it.
+    to_self: float | None = None
+    # Above 0, the evidence says who restarted play and when, up to this long after the stoppage.
+    restart_slack_s: float = 0.0
+    cross_by_geometry: float = 0.85  # the rest is by the evidence
     # The final path trades its own score against the chance that each of its actions is right.
     hedging: float = 4.0
     break_even: float = 0.4

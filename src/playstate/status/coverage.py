@@ -8,8 +8,10 @@ FEWEST_PLAYERS = 5
 _SHORTEST_VIEW_S = 2.0
 
 
-def enough_players(motion: Motion) -> Bools:
+def enough_players(motion: Motion, longest_blink_s: float = 0.0) -> Bools:
     enough = motion.seen.sum(axis=1) >= FEWEST_PLAYERS
+    for first, stop in runs(~enough):
+        enough[first:stop] = stop - first <= longest_blink_s * motion.rate_hz
     for first, stop in runs(enough):
         if stop - first < _SHORTEST_VIEW_S * motion.rate_hz:
             enough[first:stop] = False

@@ -11,7 +11,6 @@ from playstate.status.evidence import STEP_S, StatusEvidence
 
 _LEAST_EDGE_LOGIT = -4.5
 _MOST_CUTS_SPANNED = 150
-_SHORTEST_STOPPAGE_S = 2.0
 _SHORTEST_PLAY_S = 1.2
 _RESTART_FRAMES = (-5, 2)  # round the end
 _SUREST_LOGIT = 6.0
@@ -25,6 +24,9 @@ class StatusWeights:
     edges: float = 0.6
     per_stoppage: float = 1.5
     dead_bias: float = 0.0
+    shortest_stoppage_s: float = 2.0
+    usual_durations: bool = True  # False where stoppages do not last as in the real game
+    longest_blink_s: float = 0.0  # so short a loss of the players is bridged
     confidence_slope: float = 1.0
     confidence_shift: float = 0.0
 
@@ -49,9 +51,9 @@ def decode_status(evidence: StatusEvidence, weights: StatusWeights) -> DecodedSt
     dead_score = weights.frames_per_s * STEP_S * (total[stop] - total[first])
 
     may_play = (seconds >= _SHORTEST_PLAY_S) | ~is_whole
-    may_stop = np.flatnonzero((seconds >= _SHORTEST_STOPPAGE_S) & (dead_score > -12))
+    may_stop = np.flatnonzero((seconds >= weights.shortest_stoppage_s) & (dead_score > -12))
     spans = np.column_stack([first, stop])[may_stop]
-    restart = _restart_weights(evidence, spans, is_whole[may_stop])
+    restart = _restart_weights(evidence, spans, is_whole[may_stop] & weights.usual_durations)
     edges = (
         np.append(0, evidence.starts[1:])[spans[:, 0]] + np.append(evidence.ends, 0)[spans[:, 1]]
     )

@@ -21,9 +21,9 @@ _SHORTEST_SEEN_S = 1.0
 
 
 def default_status(period: Period, motion: Motion, model: Model) -> Status:
-    known = enough_players(motion)
-    evidence = status_evidence(motion, known, Network(model.parts["status.onnx"]))
     weights = StatusWeights(**model.card.settings["weights"])
+    known = enough_players(motion, weights.longest_blink_s)
+    evidence = status_evidence(motion, known, Network(model.parts["status.onnx"]))
     return status_from(period, motion, known, evidence, weights)
 
 
@@ -77,4 +77,5 @@ def _seen_parts(
     half_step = 0.5 / motion.rate_hz
     edges = np.concatenate([[-np.inf], motion.time[1:] - half_step, [np.inf]])
     parts = np.clip(edges[runs(known)], start, end)
-    return [(first, last) for first, last in parts.tolist() if last - first >= _SHORTEST_SEEN_S]
+    shortest_s = min(_SHORTEST_SEEN_S, end - start)
+    return [(first, last) for first, last in parts.tolist() if last - first >= shortest_s > 0]
