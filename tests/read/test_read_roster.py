@@ -54,3 +54,17 @@ def test_refusals():
         seen_from_to(60, 30)
     with refused("none of the tracked players of 'away'.*Ajax"):
         read_match(tracking(), roster=pl.DataFrame({"team": ["home", "Ajax"], "player": "1"}))
+
+
+def test_a_title_of_columns_names_is_no_header(tmp_path):
+    text = "Squad by position and shirt number\nteam,player,role\nhome,2,GK\n"
+    (tmp_path / "a.csv").write_text(text)
+    assert read_match(tracking(), roster=tmp_path / "a.csv").players[0].role == "goalkeeper"
+
+
+def test_rows_that_fit_nobody_are_not_passed_over():
+    rows = {"team": ["home", "away", "home"], "player": ["1", "1", "44"], "on": [None, None, "60"]}
+    notes = read_match(tracking(), roster=pl.DataFrame(rows)).quality["notes"]
+    assert notes == ["The roster has times for players who are not tracked: 44 of home."]
+    with refused("3 teams: 'away', 'hoem', 'home'"):
+        read_match(tracking(), roster=pl.DataFrame(rows | {"team": ["home", "away", "hoem"]}))

@@ -40,6 +40,7 @@ HABITS = {
     "no last line end": CLEAN.rstrip(),
     "typographic minus": CLEAN.replace("-", "−"),
     "clock times": HEADER + "\n" + BODY.replace("\n1,", "\n1,00:0"),
+    "full-width digits": CLEAN.replace("1", "\uff11"),
     "NA": CLEAN.replace(",\n", ",NA\n"),
     "bzip2": bz2.compress(CLEAN.encode()),
     "xz": lzma.compress(CLEAN.encode()),

@@ -112,6 +112,12 @@ def test_the_bench_does_not_widen_the_pitch(real):
     assert read_match(pl.concat([real, bench])).pitch == Pitch()
 
 
+def test_play_that_seldom_nears_the_touchlines_does_not_narrow_the_pitch(shared_data):
+    game = pl.scan_parquet(shared_data / "rendered" / "train" / "game-21" / "tracking.parquet")
+    game = game.select("period", "time", "team", "player", "x", "y")
+    assert read_match(game.filter((TIME * 25).round() % 10 == 0)).pitch == Pitch()
+
+
 def test_players_who_stay_put_show_no_pitch():
     table = tracking(seconds=900, rate=3, per_team=11).with_columns(X / 2, Y / 2)
     assert read_match(table).pitch == Pitch()

@@ -47,6 +47,7 @@ STAMPS = {
     "ISO": stamp("%Y-%m-%dT%H:%M:%S%.3fZ"),
     "ISO with a zone": stamp("%Y-%m-%d %H:%M:%S%.6f+01:00"),
     "day first": stamp("%d/%m/%Y %H:%M:%S%.3f"),
+    "month by name": stamp("%a, %d %b %Y %H:%M:%S%.3f"),
     "American": stamp("%-m/%-d/%Y %-I:%M:%S%.3f %p"),
     "packed": stamp("%Y%m%dT%H%M%S%3f"),
     "datetime": stamp(None),
@@ -219,7 +220,8 @@ def test_two_teams_by_folder_by_roster_or_not_at_all(tmp_path):
 def test_the_roster_knows_players_by_name():
     table = squad_table().with_columns(PLAYER.replace("1", "Ada Hegerberg"))
     roster = pl.DataFrame({"team": "OL", "player": "14", "name": "ada hegerberg", "role": "GK"})
-    assert vests(table, roster=roster).players[0].role == "goalkeeper"
+    for sheet in (roster, roster.drop("player")):
+        assert vests(table, roster=sheet).players[0].role == "goalkeeper"
 
 
 def test_the_warm_up_half_time_and_lost_fixes_are_left_out():
@@ -329,3 +331,14 @@ def test_real_play_through_vests_gives_the_same_result():
     np.testing.assert_allclose(
         found.players["distance_m"], expected.players["distance_m"], atol=0.3
     )
+
+
+def test_no_real_player_is_benched_when_the_units_drift(shared_data):
+    table = pl.read_parquet(shared_data / "bundesliga" / "tracking.parquet")
+    table = table.filter(pl.col("team") != "ball", (TIME * 12.5).round() % 4 == 0)
+    unit = pl.struct("team", "player").rank("dense")
+    drift = {"x": 2 * (TIME / 200 + unit).sin(), "y": 2 * (TIME / 300 + 2 * unit).cos()}
+    table = table.with_columns(pl.col(axis) + metres for axis, metres in drift.items())
+    fixes = squad_table(as_fixes(table)).with_columns(table["team"])
+    match = vests(fixes, periods=whistles(1201).split(",")[0])
+    assert (len(match.players), match.quality["dropped"]) == (22, {})

@@ -66,13 +66,12 @@ def open_delimited(path: Path, encoding: str, is_known: Callable[[str], bool]) -
     ]
     is_known = cache(is_known)
 
-    def fit(guess: tuple[int, str, list[str]]) -> tuple[int, bool, int]:
+    def fit(guess: tuple[int, str, list[str]]) -> tuple[bool, int, bool, int]:
         number, separator, cells = guess
-        # A name of several words is one cell, not several that are set apart by spaces.
-        if separator == " " and any(len(_cells(lines[number], s)) > 2 for s in _SEPARATORS[:-1]):
-            return 0, False, -number
-        names = {cell for cell in cells if any(map(str.isalpha, cell))}
-        return sum(map(is_known, names)), separator != " " and len(cells) > 1, -number
+        known = sum(map(is_known, {cell for cell in cells if any(map(str.isalpha, cell))}))
+        # A title's words may well be columns' names, so spaces are the last resort.
+        is_row = separator != " " and len(cells) > 1
+        return is_row and known > 1, known, is_row, -number
 
     number, separator, header = max(guesses, key=fit, default=(0, ",", []))
     below = _cells(lines[number + 1], separator) if number + 1 < len(lines) else []

@@ -16,6 +16,7 @@ _STANDARD = np.array([Pitch().length, Pitch().width])
 # One position in a thousand lies beyond these distances outside the goal lines and touchlines.
 _USUAL_OVERRUN_M = np.array([1.2, 0.5])
 _MOST_OVERRUN_M = np.array([4.0, 3.0])
+_SHARP_EDGE_M = 2.0
 # Someone who is outside the lines for this long is on the bench or warming up.
 _BENCH_S = 30
 _FEWEST_MINUTES_TO_ESTIMATE = 8
@@ -72,13 +73,13 @@ def estimate_pitch(source: str, seconds: Sequence[Floats], from_corner: bool) ->
         return Pitch()
     # Minutes of 22 players. From a corner, only one line of each pair tells anything.
     minutes = len(reach) / 22 / 60 / (3 if from_corner else 1)
-    usual, furthest = np.quantile(reach, [0.999, 0.9999], axis=0)
+    common, usual, furthest = np.quantile(reach, [0.99, 0.999, 0.9999], axis=0)
     larger = (usual > _STANDARD / 2 + _MOST_OVERRUN_M + 3 / minutes).any()
     # The shorter the recording, the less of the pitch the players need have used.
     short_m = _STANDARD / 2 - furthest
     smaller = (short_m > 2 + 45 / minutes).any() or (short_m > 0.5 + 22 / minutes).all()
-    # Every few minutes a throw-in puts someone over a touchline, so the width shows sooner.
-    if minutes >= _FEWEST_MINUTES_TO_ESTIMATE:
+    # Players crowd up to a touchline and stop there, so a sharp edge shows the width sooner.
+    if minutes >= _FEWEST_MINUTES_TO_ESTIMATE and usual[1] - common[1] < _SHARP_EDGE_M:
         smaller |= usual[1] < _STANDARD[1] / 2 - 0.4 - 8 / minutes
     smaller = smaller and _is_whole_play(seconds, furthest[0])
     if not larger and not smaller:

@@ -94,11 +94,13 @@ def give_teams(tracks: tuple[Player, ...], source: Any, encoding: str) -> tuple[
 
 
 def _rows(source: Any, encoding: str) -> list[dict]:
-    table = read_table(source, ("team", "player"), ("name", "role", "on", "off"), encoding=encoding)
+    table = read_table(source, ["team"], ("player", "name", "role", "on", "off"), encoding=encoding)
+    if not (who := [name for name in ("player", "name") if name in table]):
+        cause = "there is no column 'player' or 'name'"
+        raise Refusal(source_name(source), cause, "Give a table with the columns team, player")
     if table.height > 10 * MOST_PLAYERS:
         raise too_many_players(source_name(source))
-    table = table.with_columns(pl.coalesce("player", "name") if "name" in table else "player")
-    table = table.drop_nulls(["team", "player"])
+    table = table.with_columns(player=pl.coalesce(who)).drop_nulls(["team", "player"])
     refuse_a_third_team(source_name(source), table["team"].unique())
     return table.rows(named=True)
 

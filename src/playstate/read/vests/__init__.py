@@ -66,7 +66,7 @@ def read_vests(
     if "period" not in rows:
         whistles = read_periods(name, periods, rows, encoding)
         every_row, rows = rows, into_periods(name, rows, whistles, dropped)
-        check_is_the_match(name, whistles, every_row, rows, ground and ground.pitch)
+        check_is_the_match(name, whistles, every_row, rows, ground.pitch if ground else None)
     rows = one_fix_at_a_time(name, rows, tracks, is_metres=ground is not None)
     samples = Samples(
         rows["period"].cast(pl.Int8, strict=False).fill_null(-1).to_numpy(),
