@@ -268,9 +268,12 @@ def test_totals_and_the_report_follow_the_edits(plain):
     assert (plain.folder / "report.html").read_bytes() == report_of(plain.folder)
 
 
-def test_analysing_again_loses_no_edit(folder):
+@pytest.mark.parametrize("has_store", [True, False])
+def test_analysing_again_loses_no_edit(folder, has_store):
     with Desk(folder) as desk:
         desk.do("accept", desk.live()[0])
+    if not has_store:
+        (folder / "review.sqlite").unlink()
     before = files(folder)
     with pytest.raises(Refusal, match="has been reviewed"):
         demo_minute.analysis().write(folder)
@@ -346,6 +349,18 @@ def test_a_status_only_folder_is_reviewed_if_it_has_its_tracking(tmp_path):
             desk.do("reject", stoppage)
     assert json.loads((tmp_path / "summary.json").read_text())["total"]["stopped_s"] == 0
     assert not (tmp_path / "actions.csv").exists()
+
+
+def test_the_users_own_tracking_is_reviewed_only_as_it_was_analysed(tmp_path):
+    source = tmp_path / "tracking.parquet"
+    demo_minute.tracking().write_parquet(source)
+    roster = demo_minute.tracking()["team", "player"].unique(maintain_order=True)
+    playstate.analyze(source, roster=roster.with_columns(name=pl.lit("Özil"))).write(tmp_path)
+    assert {each.name for each in read_folder(tmp_path).sheet.match.players} == {"Özil"}
+    subbed = roster.with_columns(off=pl.when(pl.col("player") == "4").then(pl.lit("9:30")))
+    playstate.analyze(source, roster=subbed).write(tmp_path)
+    with pytest.raises(Refusal, match="into a new folder"):
+        read_folder(tmp_path)
 
 
 def test_only_the_analysis_own_model_suggests_again(folder, tmp_path):

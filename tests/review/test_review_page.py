@@ -84,6 +84,11 @@ def correct_some_actions(tab):
         tab.press("Enter")
     assert len(set(expected)) == 4 and tab.text("#progress").startswith("4 of ")
 
+    tab.press(*["ArrowRight"] * 6, "Shift+Enter")
+    swept = [said(row) for row in tab.read("queue.rows") if row["state"] == "accepted"]
+    assert len(swept) > 4 and swept[-1][3] <= tab.read("playhead.time")
+    expected = swept
+
     rejected = said(tab.selected)
     tab.press("x", "u")
     assert (said(tab.selected), tab.selected["state"]) == (rejected, "suggested")
@@ -126,7 +131,7 @@ def correct_the_stoppages(tab):
     assert stoppages()[0] == (start, pytest.approx(end - 1, abs=0.03), "goal_kick")
     tab.press(">", "ArrowRight", "i")
     assert stoppages()[0][0] == pytest.approx(start + 1.02, abs=0.03)
-    tab.press("End", *["ArrowRight"] * 8, "n")
+    tab.press("Home", *["ArrowRight"] * 4, "n")
     assert len(stoppages()) == len(others) + 2
     return stoppages()
 

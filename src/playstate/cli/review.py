@@ -1,12 +1,14 @@
 """`playstate review`."""
 
+import signal
+import sys
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from playstate.cli.options import Roster, Units, VideoOffsets, Videos
+from playstate.cli.options import VideoOffsets, Videos
 
 
 def review(
@@ -17,13 +19,10 @@ def review(
         str | None,
         Option(metavar="PATH", help="Your own action model, if the match was analysed with it."),
     ] = None,
-    roster: Roster = None,
-    units: Units = None,
     port: Annotated[int, Option(min=0, max=65535, help="0 is any free one.")] = 0,
     browser: Annotated[bool, Option(help="Open the page in the default browser.")] = True,
 ) -> None:
     """Check and correct a match's actions and stoppages, in the browser."""
-    import sys
     import threading
     import webbrowser
 
@@ -45,10 +44,11 @@ def review(
             model=model,
             videos=video or (),
             video_offsets=video_offset or (),
-            roster=roster,
-            units=units,
         )
     )
+    # Closing the terminal is a usual way to stop, and should leave the totals up to date too.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     with closing(opened), suppress(KeyboardInterrupt):
         serve(opened, port, announce)
     if opened.trouble:

@@ -15,11 +15,9 @@ from playstate.review.checked import Checked
 from playstate.review.evidence import Evidence
 from playstate.review.folder import Folder
 from playstate.review.items import Item, Kind
-from playstate.write.folder import SUMMARY, checksums, summary_json
+from playstate.write.folder import CHECKED, FILES, SUMMARY, TRACKING, checksums, summary_json
 
-CHECKED = "checked.csv"
-LABEL_FILES = ("stoppages.csv", "actions.csv", CHECKED)
-RESULT_FILES = ("status.parquet", "candidates.csv", "players.csv", "report.html")
+REWRITTEN = (*(name for name in FILES if name not in (TRACKING, SUMMARY)), CHECKED)
 
 
 def label_files(folder: Folder, items: Sequence[Item], checked: Checked) -> dict[str, bytes]:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +10,12 @@ import polars as pl
 
 from playstate.errors import Refusal
 from playstate.labelled import LabelledMatch
+from playstate.match import Match
 from playstate.models.file import SHIPPED, Model, load_model
 from playstate.read.folder import find_table, read_labelled
 from playstate.read.labels import read_actions
 from playstate.read.recordings import place_videos
+from playstate.read.table import read_table
 from playstate.recording import Recording
 from playstate.results.stored import read_summary
 from playstate.review.items import Item
@@ -49,7 +51,7 @@ class Folder:
         if "actions" in self.labels:
             add(self.labelled.actions, "action", "suggested")
             candidates = find_table(self.path, "candidates")
-            add(candidates and read_actions(candidates), "action", "candidate")
+            add(read_actions(candidates) if candidates else None, "action", "candidate")
         return items
 
 
@@ -59,14 +61,9 @@ def read_folder(
     model: str | Path | None = None,
     videos: Sequence[Path] = (),
     video_offsets: Sequence[str] = (),
-    **reading: Any,
 ) -> Folder:
-    """`reading` is needed only where the folder's tracking is the user's own file."""
     summary = read_summary(path)
-    if find_table(path, "tracking") is None:
-        cause = "there is no tracking to replay, as after `analyze --only status`"
-        raise Refusal(path, cause, "Analyse the match again without --only")
-    labelled = read_labelled(path, use_ball=summary["ball_used"], **reading)
+    labelled = _as_analysed(path, summary)
     notes: list[str] = []
     if video_offsets and not videos:
         raise Refusal("--video-offset", "no video was given", "Add --video FILE")
@@ -81,6 +78,37 @@ def read_folder(
     playable = tuple(each for each in recordings if not _why_unplayable(each.path))
     chosen = _action_model(summary, model, notes)
     return Folder(path, summary, labelled, Sheet(labelled.match), chosen, playable, tuple(notes))
+
+
+def _as_analysed(path: Path, summary: dict[str, Any]) -> LabelledMatch:
+    """The user's own tracking file, unlike playstate's copy, may need options to be read."""
+    tracking = find_table(path, "tracking")
+    if tracking is None:
+        cause = "there is no tracking to replay, as after `analyze --only status`"
+        raise Refusal(path, cause, "Analyse the match again without --only")
+    is_users = tracking.name not in summary.get("files", ())
+    cause = "this file does not read as it did in the analysis, which may have had options"
+    unlike = Refusal(tracking, cause, "Analyse it into a new folder, and review that")
+    try:
+        labelled = read_labelled(path, use_ball=summary["ball_used"])
+    except Refusal as refusal:
+        if is_users and Path(refusal.source).name == tracking.name:
+            raise unlike from refusal
+        raise
+    reading = json.loads(json.dumps(labelled.match.quality | {"notes": None}))
+    if is_users and reading != summary["data_quality"]["reading"] | {"notes": None}:
+        raise unlike
+    return replace(labelled, match=_with_names(labelled.match, path / "players.csv"))
+
+
+def _with_names(match: Match, players: Path) -> Match:
+    """The names in players.csv may come from a roster that the tracking does not hold."""
+    if not players.exists():
+        return match
+    rows = read_table(players, ["team", "player", "name"])["team", "player", "name"].rows()
+    names = {(team, id): name for team, id, name in rows}
+    named = (replace(p, name=names.get((p.team, p.id)) or p.name) for p in match.players)
+    return replace(match, players=tuple(named))
 
 
 def _why_unplayable(file: Path) -> str | None:

@@ -14,6 +14,7 @@ _SLACK_S = 1.0
 _UNMOVED_S = 0.3
 _CONTEXT_S = 30.0
 _LONGEST_FLIGHT_S = 7.0
+_LONGEST_STRETCH_S = 10.0
 _PLAYED = ("pass", "cross", "throw_in", "header")
 _OUT_OF_PLAY = ("throw_in", "goal_kick", "corner")
 
@@ -126,7 +127,7 @@ def _link(draft: Draft, start: float, end: float) -> None:
 
 def _drive_until(draft: Draft, drive: Item, after: Item | None) -> Item:
     is_own = after and after.kind == "action" and after.who == drive.who and not after.is_drive
-    if after and (is_own or after.start < drive.end):
+    if after and after.start < drive.end + (_LONGEST_STRETCH_S if is_own else 0):
         drive = replace(drive, end=after.start)
     place = draft.sheet.place(drive, drive.end)
     return replace(drive, end_x=place["x"], end_y=place["y"], receiver=None, outcome=None)

@@ -1,23 +1,21 @@
 """A folder that is open for review: its items, the store, and the files that follow them."""
 
-import shutil
 import sqlite3
 from collections.abc import Mapping
 from threading import RLock
 from typing import Any
 
-from playstate.errors import Refusal
 from playstate.review.checked import Checked, checked_spans
 from playstate.review.commands import Command, carry_out
 from playstate.review.draft import Draft
 from playstate.review.evidence import Evidence
-from playstate.review.files import LABEL_FILES, RESULT_FILES, all_files, label_files
+from playstate.review.files import all_files, label_files
 from playstate.review.folder import Folder
 from playstate.review.items import Declined, Item
 from playstate.review.neighbours import help_neighbours
+from playstate.review.ownership import check_unchanged, take_over, write_claimed
 from playstate.review.store import Changes, Edit, Store
-from playstate.write.folder import REVIEW, SUMMARY, checksums, file_checksum
-from playstate.write.staging import replace_file
+from playstate.write.folder import REVIEW, checksums
 
 
 class Stale(Exception):
@@ -69,11 +67,16 @@ class Review:
             edits = self._store.edits
         files = all_files(self.folder, self.evidence, items, checked, edits)
         with self._lock:
-            if version == self.version:
+            if version != self.version:
+                return
+            try:
                 with self._store.transaction():
                     self._store.claim(checksums(files).values())
-                if self._write(files):
-                    self._written = version
+            except sqlite3.Error as error:
+                self.trouble = f"the totals cannot be updated ({error})."
+            else:
+                self.trouble = write_claimed(self.folder.path, files, self._store)
+                self._written = None if self.trouble else version
 
     def close(self) -> None:
         try:
@@ -83,32 +86,17 @@ class Review:
             self._store.close()
 
     def _begin(self) -> list[Item]:
-        suggestions = self.folder.suggestions()
+        suggestions, summary = self.folder.suggestions(), self.folder.summary
         self.items = {item.id: item for item in suggestions}
         with self._store.transaction():
             self._store.begin(suggestions)
-            self._store.claim(self._keep_the_users_files())
+            # Tables that outlived an earlier review's store hold a person's work.
+            analysed = {} if "review" in summary else summary.get("files", {})
+            self.notes += take_over(self.folder.path, analysed, self._store)
         return suggestions
 
-    def _keep_the_users_files(self) -> list[str]:
-        """The checksums of the files that may now be replaced."""
-        found = []
-        for name in (*LABEL_FILES, *RESULT_FILES):
-            path = self.folder.path / name
-            if checksum := file_checksum(path):
-                found.append(checksum)
-                if checksum != self.folder.summary["files"].get(name):
-                    copy = path.with_stem(f"{path.stem}.before-review-{checksum[:6]}")
-                    shutil.copyfile(path, copy)
-                    self.notes.append(f"Your own {name} is kept as {copy.name}.")
-        return found
-
     def _resume(self) -> list[Item]:
-        for name in (*LABEL_FILES, *RESULT_FILES):
-            if not self._is_ours(name):
-                cause = "this file was changed outside the review, which would overwrite it"
-                remedy = "Move it away, and it is written again from the review"
-                raise Refusal(self.folder.path / name, cause, remedy)
+        check_unchanged(self.folder.path, self._store)
         self.items = {item.id: item for item in self._store.items()}
         return self._store.suggestions()
 
@@ -139,24 +127,7 @@ class Review:
         except sqlite3.Error as error:
             raise Declined(f"Not saved: {REVIEW} cannot be written ({error})") from error
         self.items, self._checked, self.version = items, checked, self._store.version
-        self._write(files)
-
-    def _write(self, files: Mapping[str, bytes]) -> bool:
-        """A file that cannot be written loses nothing, as the store has every edit."""
-        self.trouble = None
-        for name, content in files.items():
-            if name != SUMMARY and not self._is_ours(name):
-                self.trouble = f"{name} was changed outside the review. Move it away to update it."
-                continue
-            try:
-                replace_file(self.folder.path / name, content)
-            except OSError as error:
-                self.trouble = f"{name} cannot be updated ({error.strerror}). Is it open?"
-        return self.trouble is None
-
-    def _is_ours(self, name: str) -> bool:
-        checksum = file_checksum(self.folder.path / name)
-        return checksum is None or self._store.is_claimed(checksum)
+        self.trouble = write_claimed(self.folder.path, files, self._store)
 
     def _find_checked(self, items: Mapping[int, Item]) -> Checked:
         return checked_spans(items.values(), self.folder.sheet, self.folder.labels)

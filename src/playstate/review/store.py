@@ -116,8 +116,10 @@ class Store:
         """Notes files as ours to replace. That comes before writing them, in case of a kill."""
         self._db.executemany("INSERT OR IGNORE INTO written VALUES (?)", zip(checksums))
 
-    def is_claimed(self, checksum: str) -> bool:
-        return bool(self._one("SELECT count(*) FROM written WHERE checksum = ?", checksum))
+    def may_replace(self, checksum: str | None) -> bool:
+        """None is a file that does not exist."""
+        query = "SELECT count(*) FROM written WHERE checksum = ?"
+        return checksum is None or bool(self._one(query, checksum))
 
     def close(self) -> None:
         """A match that was only looked at is left as it was."""

@@ -14,6 +14,7 @@ from playstate.write.staging import publish, tidy
 TRACKING = "tracking.parquet"
 SUMMARY = "summary.json"
 REVIEW = "review.sqlite"
+CHECKED = "checked.csv"
 FILES = (
     TRACKING,
     "status.parquet",
@@ -34,7 +35,7 @@ def check_folder(folder: Path, source: Path | None) -> None:
 
 def is_reviewed(folder: Path) -> bool:
     """Whether the folder holds a person's decisions, or is open for review now."""
-    return (folder / REVIEW).exists()
+    return (folder / REVIEW).exists() or CHECKED in _written_files(folder / SUMMARY)
 
 
 def holds_source(folder: Path, source: Path | None) -> bool:
@@ -69,7 +70,7 @@ def _earlier_files(folder: Path, source: Path | None) -> dict[str, str]:
     if os.path.lexists(folder) and not folder.is_dir():
         raise Refusal(folder, "this is not a folder", "Give a new or an empty folder as the output")
     if is_reviewed(folder):
-        cause = f"this match has been reviewed, and a new analysis would overrule {REVIEW}"
+        cause = "this match has been reviewed, or is open for review, and is never analysed over"
         raise Refusal(folder, cause, "Give another output folder")
     tidy(folder.resolve())
     written = _written_files(folder / SUMMARY)

@@ -39,7 +39,11 @@ export async function inTurn(task) {
 }
 
 export function say(text, isWarning = false) {
-  Object.assign($("#message"), { textContent: text, title: text, className: isWarning ? "warning" : "" });
+  Object.assign($("#message"), {
+    textContent: text,
+    title: text,
+    className: isWarning ? "warning" : "",
+  });
 }
 
 export async function select(item, { plays = true } = {}) {
@@ -61,7 +65,8 @@ export async function decide(command) {
 export async function amend(command) {
   const item = review.items.get((await edit({ ...command, id: queue.selected?.id })).subject);
   await select(item, { plays: false });
-  if (command.do !== "split" && (command.edge === "start" || "start" in command)) jump(item.period, item.start);
+  if (command.do !== "split" && (command.edge === "start" || "start" in command))
+    jump(item.period, item.start);
   if (command.edge === "end" || "end" in command) jump(item.period, item.end);
 }
 
@@ -85,7 +90,8 @@ export function askForPlayer() {
 }
 
 export function addAction() {
-  if (!review.match.actions.length) throw new Declined("This match was analysed for its stoppages only");
+  if (!review.match.actions.length)
+    throw new Declined("This match was analysed for its stoppages only");
   pause();
   const { period, time: start } = playhead;
   askWho("Add an action by…", (column) => {
@@ -107,7 +113,7 @@ export async function addStoppage() {
 export async function sweep() {
   const { period, time, watchedFrom } = playhead;
   await edit({ do: "sweep", period, start: watchedFrom, end: time });
-  queue.selected = nextOpen({ period, start: time, end: Infinity, id: 0 }) ?? queue.selected;
+  queue.selected = nextOpen({ period, start: time, end: -Infinity, id: 0 }) ?? queue.selected;
   playhead.watchedFrom = time;
 }
 
@@ -121,7 +127,9 @@ export async function turn(way) {
 /** Takes in another tab's edits, and notices a server that has gone or come back. */
 export async function lookForNews() {
   const latest = await news().catch(() => null);
-  const isSame = latest ? latest.version === review.version && latest.trouble === review.trouble : true;
+  const isSame = latest
+    ? latest.version === review.version && latest.trouble === review.trouble
+    : true;
   if (isSame && isCutOff === !latest) return;
   inTurn(async () => {
     isCutOff = !latest;
@@ -196,7 +204,10 @@ async function recover(error) {
   if ($("#saved").textContent === "Saving…") showSaving("Not saved", "failed");
   if (error instanceof Stale) {
     await catchUp().catch(() => (isCutOff = true));
-    say("Not saved: another tab had changed this match. The page is up to date now, so look again.", true);
+    say(
+      "Not saved: another tab had changed this match. The page is up to date now, so look again.",
+      true,
+    );
   } else if (error instanceof Declined) {
     say(`${error.message}.`, true);
   } else {
@@ -211,7 +222,9 @@ function showSaving(textContent, className) {
 }
 
 function draw() {
-  const trouble = isCutOff ? UNREACHABLE : review.trouble && `Your edits are saved, but ${review.trouble}`;
+  const trouble = isCutOff
+    ? UNREACHABLE
+    : review.trouble && `Your edits are saved, but ${review.trouble}`;
   Object.assign($("#trouble"), { hidden: !trouble, textContent: trouble });
   if (!review.match) return;
   desk.offers = offersFor(queue.selected);

@@ -6,7 +6,9 @@ import { review } from "./review.js";
 import { frameAt } from "./tracks.js";
 import { className, shirt } from "./words.js";
 
-const [film, video, canvas, caption] = ["", "video", "canvas", "p"].map((part) => $(`#film ${part}`));
+const [film, video, canvas, caption] = ["", "video", "canvas", "p"].map((part) =>
+  $(`#film ${part}`),
+);
 const DRIFT_S = 0.2;
 // A frame's own time can round down to the frame before.
 const INTO_FRAME_S = 0.002;
@@ -28,31 +30,34 @@ export function filmTime() {
   return isInStep && !video.paused ? Math.max(time, playhead.time) : undefined;
 }
 
-export function drawFilm(selected, hints) {
-  if (film.hidden) return;
+/** Returns where the item's player is drawn. */
+export function drawFilm(item, hints) {
+  if (film.hidden) return null;
   const absence = keepInStep();
   film.classList.toggle("absent", Boolean(absence));
   caption.textContent = absence ?? "";
   const { pen, width, height } = freshCanvas(canvas);
   const frame = frameAt(playhead.period, playhead.time);
-  if (absence || !frame || !video.videoWidth) return;
+  if (absence || !frame || !video.videoWidth) return null;
 
   const fit = Math.min(width / video.videoWidth, height / video.videoHeight);
   const [across, down] = [video.videoWidth * fit, video.videoHeight * fit];
   const [boxesAcross, boxesDown] = review.match.box_frame ?? [video.videoWidth, video.videoHeight];
   const [scaleX, scaleY] = [across / boxesAcross, down / boxesDown];
-  const isHere = selected?.period === playhead.period && selected.column !== undefined;
-  const name = isHere && shirt(review.match.players[selected.column]);
-  const words = isHere && selected.label ? `${className(selected.label)} · ${name}` : name;
+  const player = review.match.players[item?.column];
+  const words =
+    player && [item.label && className(item.label), shirt(player)].filter(Boolean).join(" · ");
+  const corner = (box) => box && [(width - across) / 2 + box[0] * scaleX, box[1] * scaleY];
   pen.strokeStyle = colour("focus");
   pen.lineWidth = 2;
-  for (const [column, text] of hints ?? (isHere ? [[selected.column, words]] : [])) {
+  for (const [column, text] of hints ?? (player ? [[item.column, words]] : [])) {
     const box = frame.box(column);
     if (!box) continue;
-    const [x, y] = [(width - across) / 2 + box[0] * scaleX, box[1] * scaleY];
+    const [x, y] = corner(box);
     if (!hints) pen.strokeRect(x - 3, y - 3, box[2] * scaleX + 6, box[3] * scaleY + 6);
     drawTag(pen, text, x + (box[2] * scaleX) / 2, y - 15, colour("focus"));
   }
+  return corner(frame.box(item?.column));
 }
 
 /** Returns why there is no picture, if there is none. */

@@ -3,18 +3,47 @@
 import { $, el, keyButton } from "./dom.js";
 import { playhead } from "./playback.js";
 import { review } from "./review.js";
-import { className, clock, itemName, percent, periodName, playerName, verdict, who } from "./words.js";
+import {
+  className,
+  clock,
+  itemName,
+  percent,
+  periodName,
+  playerName,
+  verdict,
+  who,
+} from "./words.js";
 
 export const CLASS_KEYS = {
-  action: { d: "drive", p: "pass", c: "cross", t: "throw_in", s: "shot", h: "header", k: "tackle", b: "block" },
-  stoppage: { t: "throw_in", f: "free_kick", g: "goal_kick", c: "corner", k: "kick_off", p: "penalty", d: "drop_ball" },
+  action: {
+    d: "drive",
+    p: "pass",
+    c: "cross",
+    t: "throw_in",
+    s: "shot",
+    h: "header",
+    k: "tackle",
+    b: "block",
+  },
+  stoppage: {
+    t: "throw_in",
+    f: "free_kick",
+    g: "goal_kick",
+    c: "corner",
+    k: "kick_off",
+    p: "penalty",
+    d: "drop_ball",
+  },
 };
 
 const show = (...parts) => $("#inspector").replaceChildren(...parts.filter(Boolean));
 
 export function showItem(item, offers) {
   if (!item) {
-    return show(el("h2", "Nothing selected"), el("p.faint", "Play with Space, and add what you see with A."));
+    return show(
+      el("h2", "Nothing selected"),
+      el("p.faint", "Play with Space, and add what you see with A."),
+    );
   }
   const isStoppage = item.kind === "stoppage";
   const accept = keyButton("Enter", "Accept");
@@ -34,7 +63,11 @@ export function showItem(item, offers) {
     classChoices(item.kind, item.label),
     el(
       "div.offers",
-      el("div", el("h3", isStoppage ? "Taken by" : "Instead"), ...offers.instead.map((offer) => offerButton(offer, item))),
+      el(
+        "div",
+        el("h3", isStoppage ? "Taken by" : "Instead"),
+        ...offers.instead.map((offer) => offerButton(offer, item)),
+      ),
       isStoppage ? stoppageKeys() : missedOffers(offers.missed, item),
     ),
   );
@@ -67,7 +100,9 @@ function facts(item) {
     parts[0] += ` to ${clock(item.end, 2)}`;
     parts.push(`${(item.end - item.start).toFixed(1)} s`);
   }
-  const receiver = review.match.players.find(({ team, id }) => team === item.team && id === item.receiver);
+  const receiver = review.match.players.find(
+    ({ team, id }) => team === item.team && id === item.receiver,
+  );
   if (receiver) parts.push(`to ${playerName(receiver)}`);
   else if (item.outcome) parts.push(item.outcome);
   return parts.join(" · ");
@@ -84,7 +119,8 @@ function classChoices(kind, chosen) {
 
 function offerButton(offer, item) {
   const shift = offer.start - item.start;
-  const when = Math.abs(shift) >= 0.25 ? `${shift > 0 ? "+" : "−"}${Math.abs(shift).toFixed(1)} s` : "";
+  const when =
+    Math.abs(shift) >= 0.25 ? `${shift > 0 ? "+" : "−"}${Math.abs(shift).toFixed(1)} s` : "";
   const label = item.kind === "action" && className(offer.label);
   const detail = [when, percent(offer.confidence)].filter(Boolean).join("  ");
   return keyButton(offer.key, label, who(offer), el("span.faint", detail));

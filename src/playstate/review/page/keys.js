@@ -1,6 +1,18 @@
 // Every key, what it does, and the help that lists them.
 
-import { addAction, addStoppage, amend, askForPlayer, decide, desk, inTurn, select, sweep, takeOffer, turn } from "./desk.js";
+import {
+  addAction,
+  addStoppage,
+  amend,
+  askForPlayer,
+  decide,
+  desk,
+  inTurn,
+  select,
+  sweep,
+  takeOffer,
+  turn,
+} from "./desk.js";
 import { $, el } from "./dom.js";
 import { CLASS_KEYS } from "./inspector.js";
 import { changeSpeed, pause, playClip, playOrPause, playhead, stepTo } from "./playback.js";
@@ -10,7 +22,14 @@ import { zoom } from "./timeline.js";
 
 const CLASSES = [...new Set(Object.values(CLASS_KEYS).flatMap(Object.keys))];
 const SHOWN_AS = { " ": "Space", ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→" };
-const OTHER_NAMES = { Delete: "x", Backspace: "x", "=": "+", "Ctrl+z": "u", "Ctrl+y": "y", "Ctrl+Shift+z": "y" };
+const OTHER_NAMES = {
+  Delete: "x",
+  Backspace: "x",
+  "=": "+",
+  "Ctrl+z": "u",
+  "Ctrl+y": "y",
+  "Ctrl+Shift+z": "y",
+};
 // Holding any other key down would decide items that nobody has seen.
 const MAY_REPEAT = /Arrow|Page|^[,.<>+-]$/;
 
@@ -29,9 +48,21 @@ const KEYS = {
   Correct: [
     [CLASSES, "Change the class, or a stoppage's restart", reclass],
     [["w"], "Change who played it, by the letters on the pitch", askForPlayer],
-    [[",", "."], "Nudge by a frame: an action, or a stoppage's end", (key) => nudge(sign(key, "."), false)],
-    [["<", ">"], "Nudge a stoppage's start, or a drive's end", (key) => nudge(sign(key, ">"), true)],
-    [["i", "o"], "Move the start, or the end, to the playhead", (key) => toPlayhead("change", key === "i" ? "start" : "end")],
+    [
+      [",", "."],
+      "Nudge by a frame: an action, or a stoppage's end",
+      (key) => nudge(sign(key, "."), false),
+    ],
+    [
+      ["<", ">"],
+      "Nudge a stoppage's start, or a drive's end",
+      (key) => nudge(sign(key, ">"), true),
+    ],
+    [
+      ["i", "o"],
+      "Move the start, or the end, to the playhead",
+      (key) => toPlayhead("change", key === "i" ? "start" : "end"),
+    ],
     [["a"], "Add an action at the playhead: player, then class", addAction],
     [["n"], "Add a stoppage at the playhead", addStoppage],
     [["/"], "Split the stoppage at the playhead", () => toPlayhead("split", "start")],
@@ -41,22 +72,38 @@ const KEYS = {
     [[" "], "Play on, or pause", playOrPause],
     [["r"], "Replay the item", () => queue.selected && playClip(queue.selected, { isAsked: true })],
     [["ArrowLeft", "ArrowRight"], "A second back or on", (key) => step(sign(key, "Right"))],
-    [["Shift+ArrowLeft", "Shift+ArrowRight"], "A frame back or on", (key) => step(sign(key, "Right") * periodOf(playhead.period).frame_s)],
+    [
+      ["Shift+ArrowLeft", "Shift+ArrowRight"],
+      "A frame back or on",
+      (key) => step(sign(key, "Right") * periodOf(playhead.period).frame_s),
+    ],
     [["z"], "Speed: 1×, 2×, ½×", changeSpeed],
     [["+", "-"], "Zoom the timeline", (key) => zoom(2 ** -sign(key, "+"))],
     [["v"], "Swap the video and the pitch", () => $("#stage").classList.toggle("swapped")],
   ],
   Queue: [
-    [["ArrowUp", "ArrowDown"], "The item before or after", (key) => select(neighbour(queue.selected, sign(key, "Down")))],
+    [
+      ["ArrowUp", "ArrowDown"],
+      "The item before or after",
+      (key) => select(neighbour(queue.selected, sign(key, "Down"))),
+    ],
     [["PageUp", "PageDown"], "Twenty items before or after", (key) => leap(20 * sign(key, "Down"))],
-    [["Home", "End"], "The first or the last", (key) => select(queue.rows.at(key === "Home" ? 0 : -1))],
+    [
+      ["Home", "End"],
+      "The first or the last",
+      (key) => select(queue.rows.at(key === "Home" ? 0 : -1)),
+    ],
     [["q"], "Time order, or most doubtful first", () => cycle($("#order"))],
     [["l"], "List actions, stoppages or candidates", () => cycle($("#list"))],
     [["e"], "Filter by class, and Tab for player. Esc returns", () => $("#label").focus()],
     [["?"], "These keys", () => $("#help").showModal()],
   ],
 };
-const JOBS = new Map(Object.values(KEYS).flat().flatMap(([keys, , job]) => keys.map((key) => [key, job])));
+const JOBS = new Map(
+  Object.values(KEYS)
+    .flat()
+    .flatMap(([keys, , job]) => keys.map((key) => [key, job])),
+);
 
 export function setUpKeys() {
   $("#help div").append(...Object.entries(KEYS).map(helpSection));
@@ -95,7 +142,8 @@ function nameOf(event) {
   const isCommand = event.metaKey || (event.ctrlKey && !event.altKey);
   const shift = event.shiftKey && (isCommand || !isCharacter) ? "Shift+" : "";
   const alt = event.altKey && !event.ctrlKey ? "Alt+" : "";
-  const name = (isCommand ? "Ctrl+" : alt) + shift + (isCharacter ? event.key.toLowerCase() : event.key);
+  const name =
+    (isCommand ? "Ctrl+" : alt) + shift + (isCharacter ? event.key.toLowerCase() : event.key);
   return OTHER_NAMES[name] ?? name;
 }
 
@@ -131,7 +179,9 @@ function cycle(choice) {
 
 function helpSection([title, rows]) {
   const shown = (key) =>
-    key.replace(/Arrow\w+| /, (name) => SHOWN_AS[name]).replace(/^[a-z]$/, (letter) => letter.toUpperCase());
+    key
+      .replace(/Arrow\w+| /, (name) => SHOWN_AS[name])
+      .replace(/^[a-z]$/, (letter) => letter.toUpperCase());
   const entries = rows.flatMap(([keys, words]) => [
     el("dt", ...keys.map((key) => el("kbd", shown(key)))),
     el("dd", words),

@@ -5,7 +5,7 @@ import { $, el } from "./dom.js";
 import { drawFilm, filmTime, setUpFilm } from "./film.js";
 import { setUpKeys } from "./keys.js";
 import { columnAt, drawPitch } from "./pitch.js";
-import { advance, jump, playhead } from "./playback.js";
+import { advance, itemInView, jump, playhead } from "./playback.js";
 import { nextOpen, queue, refreshQueue, setUpQueue } from "./queue.js";
 import { load, review } from "./review.js";
 import { drawTimeline, setUpTimeline } from "./timeline.js";
@@ -24,13 +24,22 @@ function drawFrame(nowMs) {
   isFrameAsked = false;
   advance((nowMs - (lastFrameMs ?? nowMs)) / 1000, filmTime());
   lastFrameMs = playhead.isPlaying ? nowMs : null;
-  drawFilm(queue.selected, desk.question?.hints);
-  drawPitch(queue.selected, desk.question?.hints);
+  const item = itemInView(queue.selected);
+  const [inFilm, onPitch] = [drawFilm, drawPitch].map((draw) => draw(item, desk.question?.hints));
+  if (review.match.videos.length) dodge($("#stage").matches(".swapped") ? onPitch : inFilm);
   drawTimeline(queue.selected);
   write("#clock", `${periodName(playhead.period)}  ${clock(playhead.time, 2)}`);
   write("#play span", playhead.isPlaying ? "Pause" : "Play");
   write("#speed", `${playhead.speed}×`);
   if (playhead.isPlaying) redraw();
+}
+
+/** Moves the small picture to the other corner when it would hide the player. */
+function dodge(point) {
+  const { clientWidth, clientHeight, classList } = $("#stage");
+  if (!point || point[1] < 0.5 * clientHeight) return;
+  if (Math.abs(point[0] / clientWidth - 0.5) > 0.1)
+    classList.toggle("dodged", point[0] > clientWidth / 2);
 }
 
 function write(selector, text) {
@@ -53,7 +62,11 @@ function startQueue() {
 function showTitle() {
   const { name, teams } = review.match;
   const [home, away] = teams.map((team, index) => el(`span.who.team-${index}`, team.name));
-  $("#title").replaceChildren(home, ...(away ? [el("span.faint", "v"), away] : []), el("span.faint", name));
+  $("#title").replaceChildren(
+    home,
+    ...(away ? [el("span.faint", "v"), away] : []),
+    el("span.faint", name),
+  );
   document.title = `${name}: playstate review`;
 }
 
@@ -80,5 +93,8 @@ inTurn(async () => {
   jump(first.number, first.start);
   await startQueue();
   followLink();
-  say(review.notes.join(" ") || "Enter accepts and X rejects. Press ? for all the keys.", review.notes.length > 0);
+  say(
+    review.notes.join(" ") || "Enter accepts and X rejects. Press ? for all the keys.",
+    review.notes.length > 0,
+  );
 });

@@ -25,7 +25,8 @@ const CONFUSED_WITH = {
 export function offersFor(item) {
   if (!item) return { instead: [], missed: [] };
   const nearby = closestPlayers(item).map((column) => ({ label: item.label, column }));
-  if (item.kind === "stoppage") return { instead: keyed(nearby.slice(0, MOST_INSTEAD), 1), missed: [] };
+  if (item.kind === "stoppage")
+    return { instead: keyed(nearby.slice(0, MOST_INSTEAD), 1), missed: [] };
 
   const near = between(item.period, item.start - MISSED_BEFORE_S, item.end + RETIMED_S);
   const candidates = near
@@ -38,7 +39,8 @@ export function offersFor(item) {
   const rivals = candidates.filter(isRival).slice(0, MOST_INSTEAD - 1);
   const guesses = [nearby[0], reclassed[0], nearby[1], reclassed[1], ...nearby.slice(2)].filter(
     (guess) =>
-      guess && !rivals.some(({ label, column }) => label === guess.label && column === guess.column),
+      guess &&
+      !rivals.some(({ label, column }) => label === guess.label && column === guess.column),
   );
 
   const since = near.findLast((other) => other.state === "accepted" && other.start < item.start);

@@ -1,7 +1,7 @@
 // The pitch from above, with the far touchline at the top.
 
 import { $, clamp, colour, drawTag, font, freshCanvas } from "./dom.js";
-import { playhead } from "./playback.js";
+import { isUnderWay, playhead } from "./playback.js";
 import { between, isLive, review } from "./review.js";
 import { frameAt } from "./tracks.js";
 import { className, shirt, teamIndex } from "./words.js";
@@ -11,12 +11,11 @@ const SURROUND_M = 3.5;
 const STRIPES = 14;
 const TRAIL_S = 1.6;
 const LONGEST_STEP_M = 4.5;
-const TOUCH_SHOWN_S = 0.45;
 const LONGEST_FLIGHT_S = 7;
 let toScreen = null;
 
-/** `hints` maps columns to the keys that pick them. */
-export function drawPitch(selected, hints) {
+/** `hints` maps columns to the keys that pick them. Returns where the item's player is drawn. */
+export function drawPitch(item, hints) {
   const { pen, width, height } = freshCanvas(canvas);
   const { length, width: breadth } = review.match.pitch;
   const scale = Math.min(width / (length + 2 * SURROUND_M), height / (breadth + 2 * SURROUND_M));
@@ -40,27 +39,25 @@ export function drawPitch(selected, hints) {
     pen.fillRect(0, 0, width, height);
     drawTag(pen, "Ball out of play", width / 2, 14, colour("ink"));
   }
-  if (!frame) return;
+  if (!frame) return null;
 
-  const isHere = selected?.period === period && time > selected.start - 4 && time < selected.end + 4;
-  const actor = isHere ? selected.column : undefined;
-  if (isHere) drawWay(pen, selected, radius);
+  const actor = item?.column;
+  if (item) drawWay(pen, item, radius);
   drawTrail(pen, (past) => past.place(actor), colour("focus"));
   drawTrail(pen, (past) => past.ball, "#fff");
   const columns = [...review.match.players.keys()].sort((a, b) => (a === actor) - (b === actor));
   for (const column of columns) drawPlayer(pen, frame, column, radius, column === actor);
   drawBall(pen, frame.ball, stoppage ? null : impliedBall(frame, near), radius);
 
-  const isNow = (it) =>
-    it.kind === "action" && it.start - 0.02 <= time && time <= it.end + TOUCH_SHOWN_S;
-  const now = isHere && isNow(selected) ? selected : near.findLast(isNow);
+  const now = item && isUnderWay(item) ? item : near.findLast(isUnderWay);
   if (hints) {
     drawHints(pen, frame, hints, radius);
   } else if (isRoomy && frame.place(now?.column)) {
     const [x, y] = toScreen(frame.place(now.column));
     const rise = (y < 2 * radius + 24 ? -1 : 1) * (radius + 16);
-    drawTag(pen, className(now.label), x, y - rise, colour(now === selected ? "focus" : "ink"));
+    drawTag(pen, className(now.label), x, y - rise, colour(now === item ? "focus" : "ink"));
   }
+  return frame.place(actor) && toScreen(frame.place(actor));
 }
 
 /** Each goes on the side of its player that has most room, as duels are where they are needed. */
@@ -72,8 +69,16 @@ function drawHints(pen, frame, hints, radius) {
     const [x, y] = taken[index];
     const others = taken.filter((_, at) => at !== index);
     const room = ([atX, atY]) =>
-      Math.min(1.5 * reach, ...others.map(([otherX, otherY]) => Math.hypot(otherX - atX, otherY - atY)));
-    const sides = [[x, y - reach], [x, y + reach], [x - reach, y], [x + reach, y]];
+      Math.min(
+        1.5 * reach,
+        ...others.map(([otherX, otherY]) => Math.hypot(otherX - atX, otherY - atY)),
+      );
+    const sides = [
+      [x, y - reach],
+      [x, y + reach],
+      [x - reach, y],
+      [x + reach, y],
+    ];
     const [spot] = sides.sort((a, b) => room(b) - room(a));
     taken.push(spot);
     drawTag(pen, key, ...spot, colour("focus"), radius > 7 ? 12 : 9);

@@ -1,12 +1,13 @@
 // The playhead: it plays an item's clip and comes to rest on the item, or plays on freely.
 
 import { clamp } from "./dom.js";
-import { periodOf, review } from "./review.js";
+import { between, isLive, periodOf, review } from "./review.js";
 import { fetchTracks } from "./tracks.js";
 
 const SPEEDS = [1, 2, 0.5];
 const LONGEST_STEP_S = 0.25;
 const LOOK_AHEAD_S = 6;
+const TOUCH_SHOWN_S = 0.45;
 const keepsStill = matchMedia("(prefers-reduced-motion: reduce)");
 
 export const playhead = {
@@ -21,12 +22,35 @@ let clip = null;
 /** The moment that matters most in an item. */
 export const momentOf = (item) => (item.kind === "stoppage" ? item.end : item.start);
 
+export const isUnderWay = (item) =>
+  item.kind === "action" &&
+  item.start - 0.02 <= playhead.time &&
+  playhead.time <= item.end + TOUCH_SHOWN_S;
+
+/** The item to point out: the selected one during its clip, and elsewhere whatever is happening. */
+export function itemInView(selected) {
+  const { period, time } = playhead;
+  const margin = review.match.clip_margin_s + 0.1;
+  const isInClip =
+    selected?.period === period && time > selected.start - margin && time < selected.end + margin;
+  return isInClip
+    ? selected
+    : between(period, time - 1, time + 1)
+        .filter(isLive)
+        .findLast(isUnderWay);
+}
+
 export function playClip(item, { isAsked = false } = {}) {
   const margin = review.match.clip_margin_s;
   const [start, end] = [item.start - margin, item.end + margin];
   // The wait in the middle of a stoppage shows nothing.
   const isLong = item.kind === "stoppage" && item.end - item.start > 3 * margin;
-  const parts = isLong ? [[start, item.start + margin], [item.end - margin, end]] : [[start, end]];
+  const parts = isLong
+    ? [
+        [start, item.start + margin],
+        [item.end - margin, end],
+      ]
+    : [[start, end]];
   if (keepsStill.matches && !isAsked) {
     jump(item.period, momentOf(item));
   } else {

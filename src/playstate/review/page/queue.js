@@ -72,7 +72,8 @@ export function nextOpen(after, fresh = []) {
 export function drawQueue() {
   list.style.height = `${queue.rows.length * ROW}px`;
   const index = queue.rows.indexOf(queue.selected);
-  if (index >= 0) scroller.scrollTop = index * ROW - Math.floor(scroller.clientHeight / 3 / ROW) * ROW;
+  if (index >= 0)
+    scroller.scrollTop = index * ROW - Math.floor(scroller.clientHeight / 3 / ROW) * ROW;
   drawRows();
 
   const account = review.inOrder.filter(LISTS.account);

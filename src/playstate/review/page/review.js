@@ -16,7 +16,7 @@ export class Declined extends Error {}
 export const isLive = (item) => item.state === "suggested" || item.state === "accepted";
 export const isOpen = (item) => item.state === "suggested" || item.state === "candidate";
 export const byTime = (a, b) =>
-  a.period - b.period || a.start - b.start || b.end - a.end || a.id - b.id;
+  a.period - b.period || a.start - b.start || a.end - b.end || a.id - b.id;
 export const periodOf = (number) => review.match.periods.find((each) => each.number === number);
 
 const columns = new Map();
@@ -42,7 +42,10 @@ export async function send(command) {
     body: JSON.stringify({ ...command, version: review.version }),
   });
   const wasLive = new Set(
-    answer.items.map(({ id }) => review.items.get(id)).filter((old) => old && isLive(old)).map(({ id }) => id),
+    answer.items
+      .map(({ id }) => review.items.get(id))
+      .filter((old) => old && isLive(old))
+      .map(({ id }) => id),
   );
   take(answer);
   return { ...answer, fresh: answer.items.filter((item) => isLive(item) && !wasLive.has(item.id)) };

@@ -56,7 +56,8 @@ export function drawTimeline(selected) {
   const { pen, width } = freshCanvas(canvas);
   const { start, end } = periodOf(playhead.period);
   const [earliest, latest] = [0.85, 0.15].map((share) => playhead.time - share * view.seconds);
-  if (view.start < earliest - 1 || view.start > latest + 3) view.start = playhead.time - view.seconds / 3;
+  if (view.start < earliest - 1 || view.start > latest + 3)
+    view.start = playhead.time - view.seconds / 3;
   view.start = Math.max(Math.min(clamp(view.start, earliest, latest), end - view.seconds), start);
 
   pen.font = font(11, 500);
@@ -98,7 +99,11 @@ function drawStrip(pen, selected) {
   pen.fillRect(LEFT, STRIP_TOP, stripWidth(), STRIP_END - STRIP_TOP);
   const tick = TICKS_S.find((seconds) => seconds * scale > 70) ?? TICKS_S.at(-1);
   pen.font = font(10, 500);
-  for (let count = Math.ceil(view.start / tick); count * tick < view.start + view.seconds; count++) {
+  for (
+    let count = Math.ceil(view.start / tick);
+    count * tick < view.start + view.seconds;
+    count++
+  ) {
     const x = Math.round(xOf(count * tick));
     pen.fillStyle = colour("rule");
     pen.fillRect(x, 3, 1, STRIP_END - 3);
@@ -110,7 +115,8 @@ function drawStrip(pen, selected) {
     pen.fillRect(xOf(start), STRIP_END + 2, (end - start) * scale, 3);
   }
 
-  const layer = (item) => 2 * (item.kind === "action") + 2 * (item.start === item.end) + (item === selected);
+  const layer = (item) =>
+    2 * (item.kind === "action") + 2 * (item.start === item.end) + (item === selected);
   const items = inView().filter((item) => isLive(item) || item === selected);
   for (const item of items.sort((a, b) => layer(a) - layer(b))) {
     drawItem(pen, item, xOf(item.start), (item.end - item.start) * scale, scale, item === selected);
@@ -132,7 +138,10 @@ function drawItem(pen, item, x, width, scale, isSelected) {
   pen.beginPath();
   pen.roundRect(isTouch ? x - across / 2 : x, y - down / 2, across, down, 3);
   Object.assign(pen, { fillStyle: colour("panel") }).fill();
-  Object.assign(pen, { fillStyle: hue, globalAlpha: isSolid ? (isStoppage ? 0.55 : 1) : 0.25 }).fill();
+  Object.assign(pen, {
+    fillStyle: hue,
+    globalAlpha: isSolid ? (isStoppage ? 0.55 : 1) : 0.25,
+  }).fill();
   Object.assign(pen, { globalAlpha: 1, lineWidth: isSelected ? 2.5 : 1 });
   Object.assign(pen, { strokeStyle: isSelected ? colour("focus") : hue }).stroke();
 
@@ -167,7 +176,12 @@ function drawWholeMatch(pen) {
   const height = WHOLE_END - WHOLE_TOP;
   const stoppages = review.inOrder.filter((item) => item.kind === "stoppage" && isLive(item));
   for (const { number, start, end, left, scale } of wholeMatch()) {
-    const span = (first, last, top, down) => [left + (first - start) * scale, top, Math.max((last - first) * scale, 1), down];
+    const span = (first, last, top, down) => [
+      left + (first - start) * scale,
+      top,
+      Math.max((last - first) * scale, 1),
+      down,
+    ];
     pen.fillStyle = colour("mown");
     pen.fillRect(...span(start, end, WHOLE_TOP, height));
     pen.fillStyle = "#4a5664";

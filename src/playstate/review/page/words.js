@@ -23,14 +23,17 @@ export function clock(seconds, decimals = 1) {
 export const periodName = (number) =>
   ["1st half", "2nd half", "Extra 1", "Extra 2"][number - 1] ?? `Period ${number}`;
 /** Never 100%, as only a person is sure. */
-export const percent = (share) => (share == null ? "" : `${Math.min(Math.round(100 * share), 99)}%`);
+export const percent = (share) =>
+  share == null ? "" : `${Math.min(Math.round(100 * share), 99)}%`;
 export const teamIndex = (team) => review.match.teams.findIndex((each) => each.id === team);
 export const teamName = (team) => review.match.teams[teamIndex(team)]?.name ?? "";
 
 /** What fits on a dot: a shirt number, or the number or the first letters in a longer id. */
 export function shirt({ id, identified }) {
   if (!identified) return "?";
-  return id.length <= 3 ? id : (id.match(/(?<!\d)\d{1,2}(?!\d)/)?.[0] ?? [...id].slice(0, 3).join(""));
+  return id.length <= 3
+    ? id
+    : (id.match(/(?<!\d)\d{1,2}(?!\d)/)?.[0] ?? [...id].slice(0, 3).join(""));
 }
 
 export function playerName({ team, id, name, identified }) {
