@@ -16,6 +16,7 @@ from playstate.match import Match
 from playstate.read import PathLike, read_match
 from playstate.read.clock import nominal_start
 from playstate.read.files import read_utf8
+from playstate.read.footpass_tracking import find_game, labelled_game
 from playstate.read.labels import (
     LABELS,
     read_actions,
@@ -36,6 +37,8 @@ _LONGEST_STEP_S = 1.0
 def read_labelled(path: PathLike, **options: Any) -> LabelledMatch:
     """`options` are those of read_match. Labels that the folder lacks are None."""
     path = Path(path)
+    if game := find_game(path):
+        return labelled_game(game, **options)
     if not path.is_dir():
         return _from_provider(path, read_match(path, **options))
     tracking = find_table(path, "tracking")
