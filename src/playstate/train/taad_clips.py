@@ -65,6 +65,8 @@ class TrainingSet:
         scene = self.periods[clip.motion].scene
         wanted = None if bystanders is None else _actors_and(bystanders, clip, random)
         given = scene.clip(clip.frames, self._shots(scene, clip.frames), wanted)
+        if not given.on_screen.any():  # a drive went off screen, and there are no bystanders
+            return self._draw(random, bystanders)
         labels = np.where(given.on_screen, clip.labels[:, given.graph.columns], IGNORED)
         return given.mirrored() if random.random() < 0.5 else given, labels
 

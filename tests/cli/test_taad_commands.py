@@ -1,0 +1,40 @@
+import json
+
+import polars as pl
+import pytest
+from footpass_layout import write_footpass
+from painted_match import TILES, touches
+
+from playstate.cli import main
+from playstate.models.file import load_model
+from playstate.taad.sizes import SIZES
+
+
+def run(command):
+    with pytest.raises(SystemExit) as ending:
+        main(command.split())
+    assert ending.value.code == 0
+
+
+def test_footpass_is_trained_on_and_analysed_as_it_stands(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(SIZES, "small", TILES)
+    write_footpass(tmp_path, "train", games=(1, 2))
+    write_footpass(tmp_path, "val", games=(18,))
+
+    run("train video data/train_tactical_data.h5 --method taad --size small --epochs 9 -o a.model")
+    assert "Training TAAD from random weights" in capsys.readouterr().err
+    assert load_model(tmp_path / "a.model").card.data == ["game_1", "game_2"]
+    assert not (tmp_path / "a.model.checkpoint").exists()
+
+    game = "data/val_tactical_data.h5/game_18"
+    run(f"analyze {game} --video videos/game_18.mp4 --model a.model -o result")
+    videos = json.loads((tmp_path / "result" / "summary.json").read_text())["videos"]
+    assert [video["offset_s"] for video in videos] == [0, 9.2]
+    found = pl.read_csv(tmp_path / "result" / "actions.csv")
+    for period in (1, 2):
+        rows = found.filter(period=period)
+        assert rows["action"].to_list() == [action for *_, action in touches(200)]
+        assert rows["time"].to_list() == pytest.approx(
+            [frame / 25 for frame, *_ in touches(200)], abs=0.1
+        )
