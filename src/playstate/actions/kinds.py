@@ -6,12 +6,9 @@ from playstate.actions.geometry import SHOOTING_RANGE_M, distance_to_goal, is_cr
 from playstate.actions.weights import ActionWeights
 from playstate.arrays import Bools, Floats, log_softmax
 from playstate.game import ACTIONS, Pitch
+from playstate.rules import BLOCK, CROSS, DRIVE, HEADER, PASS, SHOT, THROW_IN, possible_in_open_play
 
-NO_ACTION = ACTIONS.index("drive")
-_PASS, _CROSS, _THROW_IN, _SHOT, _HEADER, _TACKLE, _BLOCK = (
-    ACTIONS.index(name)
-    for name in ("pass", "cross", "throw_in", "shot", "header", "tackle", "block")
-)
+NO_ACTION = DRIVE
 
 
 def kind_probabilities(
@@ -28,22 +25,21 @@ def kind_probabilities(
 ) -> Floats:
     """(touches, ACTIONS) in open play. Places have the attack towards +x; `end` may be NaN."""
     chance = np.exp(log_softmax(logits)) + 1e-6
-    chance[:, _THROW_IN] = 0
-    chance[distance_to_goal(start, pitch) > SHOOTING_RANGE_M + 5, _SHOT] = 0
-    chance[reaches_mate, _SHOT] *= 0.3
+    chance *= possible_in_open_play(np.arange(len(ACTIONS)), follows_mate[:, None])
+    chance[distance_to_goal(start, pitch) > SHOOTING_RANGE_M + 5, SHOT] = 0
+    chance[reaches_mate, SHOT] *= 0.3
     chance[reaches_mate, NO_ACTION] *= 0.1
-    chance[~is_first_touch, _HEADER : _BLOCK + 1] *= 0.15
-    chance[is_keeper, _BLOCK] = 0
-    chance[follows_mate, _TACKLE : _BLOCK + 1] = 0
+    chance[~is_first_touch, HEADER : BLOCK + 1] *= 0.15
+    chance[is_keeper, BLOCK] = 0
 
-    played = chance[:, _PASS] + chance[:, _CROSS]
+    played = chance[:, PASS] + chance[:, CROSS]
     may_cross = is_cross(start, np.array([pitch.length / 2 - 8, 0]), pitch)
-    crossed = chance[:, _CROSS] / played * may_cross
+    crossed = chance[:, CROSS] / played * may_cross
     by_geometry = (
         cross_by_geometry * is_cross(start, end, pitch) + (1 - cross_by_geometry) * crossed
     )
     crossed = np.where(np.isnan(end[:, 0]), crossed, by_geometry)
-    chance[:, _PASS], chance[:, _CROSS] = played * (1 - crossed), played * crossed
+    chance[:, PASS], chance[:, CROSS] = played * (1 - crossed), played * crossed
     return chance / chance.sum(axis=1, keepdims=True)
 
 
@@ -51,8 +47,8 @@ def restart_probabilities(restart: str | None, open_play: Floats) -> Floats:
     """A kicked restart is a pass, unless it is a shot."""
     chance = np.zeros(len(ACTIONS))
     if restart in ("throw_in", "penalty"):
-        chance[_THROW_IN if restart == "throw_in" else _SHOT] = 1
+        chance[THROW_IN if restart == "throw_in" else SHOT] = 1
     else:
-        chance[_SHOT] = open_play[_SHOT] * (restart in ("free_kick", None))
-        chance[_PASS] = 1 - chance[_SHOT]
+        chance[SHOT] = open_play[SHOT] * (restart in ("free_kick", None))
+        chance[PASS] = 1 - chance[SHOT]
     return chance
