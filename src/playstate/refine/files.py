@@ -77,10 +77,6 @@ def _check(source: str, where: str, rows: pl.DataFrame) -> None:
     if rows.height > MOST_PER_PERIOD:
         cause = f"{where} has {rows.height:,} rows, and the most is {MOST_PER_PERIOD:,}"
         raise Refusal(source, cause, "Leave out the lowest scores, and give one match at a time")
-    teams = sorted(set(rows["team"]))
-    if len(teams) > 2:
-        cause = f"{where} has {len(teams)} teams: {', '.join(map(repr, teams[:5]))}"
-        raise Refusal(source, cause, "Give one match, and spell each team one way")
     if rows.n_unique(["team", "player"]) > MOST_PLAYERS:
         raise too_many_players(source)
     if rows["confidence"].is_infinite().any():
