@@ -35,7 +35,7 @@ def plays(results: Results) -> pl.DataFrame:
     table = results.actions.drop_nulls("team")
     table = table.with_columns(pl.col("start", "end").fill_null(pl.col("time")))
     table = table.sort("period", "time", pl.col("action") != "drive", "team", "player")
-    added = []
+    added: list[tuple[Any, ...]] = []
     for (period,), actions in table.group_by("period", maintain_order=True):
         stoppages = results.stoppages.filter(period=period).sort("start").rows(named=True)
         added += _added(actions.rows(named=True), stoppages)

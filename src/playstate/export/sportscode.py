@@ -15,7 +15,11 @@ from playstate.results.stored import Results
 from playstate.results.words import player_label, team_label, term
 
 # Seconds before and after: a set piece is watched for what comes of it.
-LEAD_AND_LAG_S = {Clips.in_play: (2, 2), Clips.set_pieces: (5, 15), Clips.actions: (3, 3)}
+_LEAD_AND_LAG_S: dict[Clips, tuple[float, float]] = {
+    Clips.in_play: (2, 2),
+    Clips.set_pieces: (5, 15),
+    Clips.actions: (3, 3),
+}
 _IN_PLAY = "In play"
 _TEAM_COLOURS = ((122, 173, 235), (245, 166, 117))
 _PLAY_COLOUR, _UNCLEAR_COLOUR = (133, 204, 168), (195, 202, 210)
@@ -44,7 +48,7 @@ def write(job: Job) -> bytes:
         job.notes.append("The match was analysed with --only status, so there are no actions.")
     timed = []
     for kind in kinds:
-        lead, lag = LEAD_AND_LAG_S[kind]
+        lead, lag = _LEAD_AND_LAG_S[kind]
         lead = lead if options.lead is None else options.lead
         lag = lag if options.lag is None else options.lag
         timed += [

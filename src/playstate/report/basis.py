@@ -23,11 +23,11 @@ def basis(results: Results) -> Html:
 def _reviewed(summary: dict[str, Any]) -> str:
     if not (review := summary.get("review")):
         return "Stoppages and actions are the models' best account. Nobody has reviewed them."
-    checked = {kind: clock(seconds) for kind, seconds in review["checked_s"].items()}
+    checked = (f"{kind} for {clock(seconds)}" for kind, seconds in review["checked_s"].items())
     return (
         f"A review has accepted {review['accepted']:,} items and rejected {review['rejected']:,}, "
         f"and {review['open']:,} are undecided. Of {clock(summary['total']['duration_s'])}, "
-        f"stoppages are checked for {checked['stoppages']} and actions for {checked['actions']}."
+        f"it has checked {' and '.join(checked)}."
     )
 
 

@@ -60,7 +60,7 @@ def document(title: str, *body: Any) -> bytes:
         tag("body", tag("main", *body), tag("script", script)),
         lang="en",
     )
-    return f"<!DOCTYPE html>\n{page}\n".encode()
+    return f"<!DOCTYPE html>\n{page}\n".encode(errors="backslashreplace")
 
 
 def section(title: str, lead: Any, *body: Any) -> Html:

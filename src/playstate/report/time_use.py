@@ -86,7 +86,7 @@ def _by_restart(results: Results) -> Html:
     def figures(part: pl.DataFrame) -> Iterator[Any]:
         for team in teams:
             own = part.filter(pl.col("team").eq_missing(team))
-            count, seconds = own["count"].sum(), float(own["stopped_s"].sum())
+            count, seconds = int(own["count"].sum()), float(own["stopped_s"].sum())
             each = tag("small", f"{count} × {seconds / count:.0f} s") if count else None
             yield [each, tag("span.time", clock(seconds))] if count else number(None).content
 

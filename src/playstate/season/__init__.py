@@ -137,7 +137,7 @@ def _run(
     if scheduler is None:
         finished = on_local_cores(analyse, tasks, jobs)
     else:
-        finished = on_cluster(analyse, tasks, scheduler)
+        finished = on_cluster(analyse, tasks, scheduler, lambda step: progress(step, 0, 0))
     with closing(finished):
         for done, (task, problem) in enumerate(finished, 1):
             progress(f"{'Failed' if problem else 'Analysed'} {task.name}", done, len(tasks))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from playstate.errors import Refusal
 from playstate.game import Pitch
@@ -28,6 +29,8 @@ def read_fixtures(
     if file := find_table(folder, "fixtures"):
         table = read_table(file, ["match"], ["home", "away", "pitch"], encoding=encoding)
         names = {match.place: name for name, match in matches.items()} | {n: n for n in matches}
+        # macOS may store an accent as a letter of its own.
+        names = {normalize("NFC", spelt): name for spelt, name in names.items()}
         absent = []
         for row in table.drop_nulls("match").rows(named=True):
             fixture = _fixture(file, row)

@@ -17,7 +17,7 @@ from playstate.export.xlsx import workbook
 from playstate.models.file import Model
 from playstate.report import REPORT
 from playstate.season.task import FORMAT_VERSION, Task, read_record, sha256
-from playstate.write.folder import refusing_os_errors, is_reviewed
+from playstate.write.folder import TRACKING, is_reviewed, refusing_os_errors
 from playstate.write.staging import publish, tidy
 
 if TYPE_CHECKING:
@@ -61,8 +61,8 @@ class SeasonFolder:
                 files += [options[key]] * (options[key] not in files)
         text = json.dumps([__version__, plain, models], default=_described, sort_keys=True)
         # A reviewed match folder among the inputs is used where it lies.
-        own = match.source.parent
-        folder = own if is_reviewed(own) else self.path / MATCHES / match.name
+        is_in_place = match.source.name == TRACKING and is_reviewed(match.source.parent)
+        folder = match.source.parent if is_in_place else self.path / MATCHES / match.name
         record = self.path / RECORDS / f"{match.name}.json"
         settings = hashlib.sha256(text.encode()).hexdigest()
         about = match.name, match.source, match.place, tuple(files)

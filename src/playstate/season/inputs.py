@@ -119,6 +119,7 @@ def _matches_in(directory: Path, files: list[Path], top: Path) -> Iterator[Match
         ][:1]
         read = {source, *others, *rosters} - {directory}
         place = source.relative_to(top).as_posix()
+        name, place = (text.encode(errors="replace").decode() for text in (name, place))
         return MatchInput(name, source, place, tuple(sorted(read)), next(iter(rosters), None))
 
     if (directory / SUMMARY).exists() and (directory / TRACKING).exists():

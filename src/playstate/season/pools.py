@@ -21,6 +21,8 @@ T = TypeVar("T")
 Finished = Generator[tuple[T, str | None], None, None]
 
 _CONNECT_S = 10
+# Without these, glibc and Polars keep what they free, and a worker grows from match to match.
+_RETURN_MEMORY = {"MALLOC_ARENA_MAX": "1", "_RJEM_MALLOC_CONF": "dirty_decay_ms:0,muzzy_decay_ms:0"}
 _DIED = "The process that analysed it died, perhaps for lack of memory. Try fewer matches at once."
 
 
@@ -31,7 +33,8 @@ def on_local_cores(
     cores = loky.cpu_count()
     jobs = min(jobs or cores, len(tasks))
     limits = ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
-    env = {name: os.environ.get(name, str(max(cores // jobs, 1))) for name in limits}
+    env = dict.fromkeys(limits, str(max(cores // jobs, 1))) | _RETURN_MEMORY
+    env |= {name: os.environ[name] for name in limits if name in os.environ}
     pools, waiting = [], deque(tasks)
     running: dict[Future[str | None], tuple[T, Any]] = {}
 
@@ -72,13 +75,16 @@ def _serve(parent: int) -> None:
         threading.Thread(target=watch, daemon=True).start()
 
 
-def on_cluster(work: Callable[[T], str | None], tasks: Sequence[T], scheduler: Any) -> Finished[T]:
+def on_cluster(
+    work: Callable[[T], str | None], tasks: Sequence[T], scheduler: Any, say: Callable[[str], None]
+) -> Finished[T]:
     """`scheduler` is an address, or a `Client`, which is left open."""
     try:
         from distributed import Client, KilledWorker, as_completed
     except ImportError:
         remedy = 'Install it with pip install "playstate[cluster]"'
         raise Refusal("--scheduler", "Dask is not installed", remedy) from None
+    connection: Any
     try:
         if isinstance(scheduler, Client):
             connection = nullcontext(scheduler)
@@ -88,6 +94,8 @@ def on_cluster(work: Callable[[T], str | None], tasks: Sequence[T], scheduler: A
         remedy = "Give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786"
         raise Refusal(f"--scheduler {scheduler}", "no scheduler answers there", remedy) from error
     with connection as client:
+        if not client.nthreads():
+            say("Waiting for workers to join the scheduler")
         futures = {client.submit(work, task, pure=False): task for task in tasks}
         try:
             for future in as_completed(futures, loop=client.loop):

@@ -1,5 +1,6 @@
 """The season report: effective time, time lost at restarts, and running from match to match."""
 
+import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -36,7 +37,7 @@ Tables = Mapping[str, pl.DataFrame]
 _NOTABLE_CHANGE = 0.05
 # A cameo is run at a pace that says nothing of a whole match.
 _CAMEO_SHARE = 0.25
-_FEW_MATCHES = 12
+_MATCHES_ACROSS = 20
 
 
 def season_html(
@@ -76,7 +77,7 @@ def _headline(title: str, tables: Tables, failed: Mapping[str, str], notes: Sequ
         played, length, stopped, stoppages = mean.row(0)
         verdict = ["On average the ball was in play for ", tag("strong", clock(played))]
         verdict += [f" of {clock(length)}, or ", tag("strong", f"{played / length:.0%}"), "."]
-        tiles.append(tile("Stopped, a match", clock(stopped), f"in {stoppages:.0f} stoppages"))
+        tiles.append(tile("Stopped, on average", clock(stopped), f"in {stoppages:.0f} stoppages"))
         for label, index in (("Most play", -1), ("Least play", 0)):
             row = timed.row(index, named=True)
             tiles.append(tile(label, clock(row["effective_s"]), row["match"]))
@@ -117,8 +118,8 @@ def _teams(teams: pl.DataFrame) -> Html | None:
     columns += [Column("Lost at restarts"), Column("", "chart.narrow")]
     columns += [Column(plural(term(kind)).capitalize()) for kind in kinds]
     lead = (
-        "Averages a match. A stoppage counts for the team that restarts, whoever caused the delay. "
-        "Small figures are seconds for one restart."
+        "Averages per match. A stoppage counts for the team that restarts, whoever caused the "
+        "delay. Small figures are seconds for one restart."
     )
     rows = (list(cells(row)) for row in teams.rows(named=True))
     return section("Teams, and time lost at restarts", lead, table(columns, rows, sortable=True))
@@ -154,9 +155,9 @@ def _running(tables: Tables) -> Html:
         return section(title, "No player is tracked enough for totals.")
     shown = list(enumerate(team for team in teams if team in players["team"]))
     options = [tag("option", _club(team), value=k) for k, team in shown]
-    choice = tag("select", tag("option", "All teams", value=""), options, id="club")
+    choice = tag("select", options, tag("option", "All teams", value=""), id="club")
     blocks = (
-        tag("div.block", tag("h3", _club(team)), _squad(team, players, tables), data_club=k)
+        tag("div", tag("h3", _club(team)), _squad(team, players, tables), data_club=k)
         for k, team in shown
     )
     step = f"{_NOTABLE_CHANGE:.0%}", f"{2 * _NOTABLE_CHANGE:.0%}"
@@ -175,13 +176,14 @@ def _running(tables: Tables) -> Html:
     )
 
 
-def _squad(team: str, players: pl.DataFrame, tables: Tables) -> Html:
+def _squad(team: str, players: pl.DataFrame, tables: Tables) -> Iterator[Html]:
+    """A long season is cut into even parts, each of which fits across a page."""
     places = {name: place for place, name in enumerate(tables["matches"]["match"], 1)}
     matches = tables["team_matches"].filter(team=team).rows(named=True)
     outings = tables["player_matches"].filter(team=team).rows(named=True)
     by_match = {(row["person"], row["match"]): row for row in outings}
 
-    def cells(row: dict[str, Any]) -> Iterator[Any]:
+    def cells(row: dict[str, Any], matches: list[dict[str, Any]]) -> Iterator[Any]:
         usual = row["m_per_effective_minute"]
         yield from (who(row["player"], row["name"]), number(row["measured_matches"]))
         yield number(row["effective_distance_m"] / 1000, ",.1f")
@@ -191,17 +193,14 @@ def _squad(team: str, players: pl.DataFrame, tables: Tables) -> Html:
 
     columns = [Column("Player", "text.who"), Column("Matches"), Column("km", hint="In play")]
     columns.append(Column("Season", "number.before-heat"))
-    columns += [
-        Column(
-            places[each["match"]],
-            "heat",
-            " v ".join(filter(None, (each["match"], each["opponent"]))),
-        )
-        for each in matches
-    ]
     ranked = players.filter(team=team).sort("minutes", descending=True, maintain_order=True)
-    content = table(columns, (list(cells(row)) for row in ranked.rows(named=True)), sortable=True)
-    return tag("div.short" if len(matches) <= _FEW_MATCHES else "div", content)
+    across = math.ceil(len(matches) / math.ceil(len(matches) / _MATCHES_ACROSS))
+    for first in range(0, len(matches), across):
+        part = matches[first : first + across]
+        hints = (" v ".join(filter(None, (each["match"], each["opponent"]))) for each in part)
+        numbers = [Column(places[m["match"]], "heat", h) for m, h in zip(part, hints, strict=True)]
+        rows = (list(cells(row, part)) for row in ranked.rows(named=True))
+        yield tag("div.block.part", table([*columns, *numbers], rows, sortable=True))
 
 
 def _outing(row: dict[str, Any] | None, match: dict[str, Any], usual: float | None) -> Cell:
