@@ -10,6 +10,7 @@ import polars as pl
 
 from playstate.analysis import Analysis
 from playstate.cli.terminal import printable
+from playstate.report import REPORT
 from playstate.results.effective_time import share_in_play
 from playstate.results.words import clock
 
@@ -36,6 +37,8 @@ def digest(analysis: Analysis, title: str, folder: Path) -> str:
         "",
         printable(f"Written to {folder}"),
     ]
+    if analysis.players is not None:
+        lines.append(printable(f"The report is {folder / REPORT}"))
     return "\n".join(lines)
 
 
