@@ -193,6 +193,20 @@ def test_the_queue_is_ordered_and_filtered_by_keyboard(tab):
     assert column("confidence") == sorted(column("confidence"), reverse=True)
 
 
+def test_the_mouse_selects_on_the_timeline_and_a_declined_edit_says_why(tab):
+    tab.press(*"-" * 3)  # out to the whole period
+    stoppages = [row for row in tab.read("queue.rows") if row["kind"] == "stoppage"]
+    longest = max(stoppages, key=lambda row: row["end"] - row["start"])
+    share = ((longest["start"] + longest["end"]) / 2 - demo_minute.START) / 80
+    tab.page.click("#timeline", position={"x": 92 + share * (1366 - 106), "y": 40})
+    tab.press()
+    assert tab.selected["id"] == longest["id"]
+    tab.page.click("text=Split here")
+    expect(tab.page.locator("#message.warning")).to_contain_text("inside the stoppage")
+    tab.press("ArrowUp")
+    expect(tab.page.locator("#message")).to_be_empty()
+
+
 _PICTURE = """() => {
     const video = document.querySelector("video");
     if (video.seeking || video.readyState < 2) return null;

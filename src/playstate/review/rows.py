@@ -1,6 +1,7 @@
 """Between items and the rows of a match folder's tables."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -47,8 +48,7 @@ class Sheet:
         ordered = in_order(items)
         schema = tables.ACTIONS if kind == "action" else tables.STOPPAGES
         fields = {"time": "start", "action": "label", "restart": "label"}
-        rows = [vars(item) for item in ordered]
-        columns = {name: [row[fields.get(name, name)] for row in rows] for name in schema}
+        columns = {name: list(map(attrgetter(fields.get(name, name)), ordered)) for name in schema}
         columns["confidence"] = [1.0 if item.is_decided else item.confidence for item in ordered]
         if self._nameless:
             columns["player"] = [self.known_id(item) for item in ordered]

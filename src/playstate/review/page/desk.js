@@ -52,6 +52,8 @@ export async function select(item, { plays = true } = {}) {
   await fetchTracks(item.period, momentOf(item), momentOf(item));
   if (plays) playClip(item);
   else jump(item.period, momentOf(item));
+  const next = nextOpen(item);
+  if (next) fetchTracks(next.period, momentOf(next), momentOf(next));
 }
 
 /** Decides the selected item, and goes on to the next. */
@@ -106,7 +108,6 @@ export function addAction() {
 export async function addStoppage() {
   const { subject } = await edit({ do: "stop", period: playhead.period, start: playhead.time });
   queue.selected = review.items.get(subject);
-  pause();
   say("Added a stoppage. Play on to the restart, and press O.");
 }
 
@@ -145,6 +146,7 @@ export async function lookForNews() {
 
 async function edit(command) {
   desk.question = null;
+  if (command.do !== "sweep") pause();
   showSaving("Saving…", "");
   const answer = await send(command);
   isCutOff = false;
@@ -172,7 +174,6 @@ async function moveOn(item, fresh) {
   const next = nextOpen(item, fresh);
   if (next) return select(next);
   queue.selected = review.items.get(item.id) ?? null;
-  pause();
   say(`${$("#message").textContent}. Nothing in this queue is undecided.`);
 }
 

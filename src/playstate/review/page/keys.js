@@ -8,6 +8,7 @@ import {
   decide,
   desk,
   inTurn,
+  say,
   select,
   sweep,
   takeOffer,
@@ -130,6 +131,7 @@ export function setUpKeys() {
 
 function press(name, typed) {
   inTurn(() => {
+    if ($("#message.warning")) say("");
     if (name === "Escape") desk.question = null;
     else if (desk.question) return desk.question.answer(typed);
     else return JOBS.get(name)?.(name);
