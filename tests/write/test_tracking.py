@@ -43,3 +43,11 @@ def test_the_file_reads_back_as_the_same_match(tmp_path):
     assert (again.teams, again.players, again.pitch) == (match.teams, match.players, match.pitch)
     for field in ("time", "positions", "ball", "boxes"):
         np.testing.assert_array_equal(*(getattr(m.periods[0], field) for m in (match, again)))
+
+
+def test_the_file_keeps_the_clubs_and_the_direction_that_was_set(tmp_path):
+    clubs = {"home": "Beşiktaş", "away": "Köln"}
+    match = replace(filmed_match(), quality={"team_names": clubs}, direction={1: -1})
+    (tmp_path / "tracking.parquet").write_bytes(tracking_parquet(match))
+    again = read_match(tmp_path / "tracking.parquet")
+    assert (again.quality["team_names"], again.direction[1]) == (clubs, -1)

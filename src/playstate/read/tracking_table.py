@@ -78,6 +78,7 @@ def _with_own_metadata(recording: Recording, metadata: str) -> Recording:
         pitch = Pitch(float(own["pitch"]["length"]), float(own["pitch"]["width"]))
         sheet = {(entry["team"], entry["id"]): Player(**entry) for entry in own["players"]}
         direction = {int(period): int(way) for period, way in own.get("direction", {}).items()}
+        clubs = {team: str(club) for team, club in own.get("team_names", {}).items()}
     except (KeyError, TypeError, ValueError, AttributeError):
         return recording
     known = [sheet.get((track.team, track.id), track) for track in recording.tracks]
@@ -94,6 +95,7 @@ def _with_own_metadata(recording: Recording, metadata: str) -> Recording:
         in_seconds=True,
         live_frames_only=bool(own.get("live_frames_only")),
         direction=direction,
+        facts=recording.facts | ({"team_names": clubs} if clubs else {}),
     )
 
 

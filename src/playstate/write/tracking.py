@@ -30,6 +30,7 @@ def tracking_parquet(match: Match) -> bytes:
         "pitch": asdict(match.pitch),
         "teams": match.teams,
         "players": [asdict(player) for player in match.players],
+        "team_names": match.quality.get("team_names", {}),
         "direction": match.direction,
         "live_frames_only": bool(match.quality.get("live_frames_only")),
     }
