@@ -15,6 +15,7 @@ from playstate.refine.events import (
     strongest_within,
 )
 from playstate.refine.paths import Paths
+from playstate.rules import PASS
 
 _LEAST_CHANCE = 0.02
 _BLUR_FRAMES = 2.5  # a true event is about this far from its site
@@ -54,18 +55,22 @@ class Calibration:
 
 
 def calibration_terms(proposed: Events, detections: Events) -> Floats:
-    """The log odds, a constant, whether it was detected as such and at what rank, the action."""
+    """The log odds first. The networks know rare actions less well, so these have more terms."""
     chance = proposed.score.clip(0.005, 0.995)
+    odds = np.log(chance / (1 - chance))
     clocks = by_player_and_action(proposed), by_player_and_action(detections)
     event, detection = pairs_within(*clocks, TOLERANCE_FRAMES)
     detected = np.zeros(len(chance))
     np.maximum.at(detected, event, strength(detections)[detection])
+    as_detected = [detected == 0, 3 * (detected - 0.5) * (detected > 0)]
+    is_rare = proposed.action > PASS
     return np.column_stack(
         [
-            np.log(chance / (1 - chance)),
+            odds,
             np.ones(len(chance)),
-            detected == 0,
-            3 * (detected - 0.5) * (detected > 0),
+            *as_detected,
+            is_rare * (odds + 2),
+            *(2 * is_rare * term for term in as_detected),
             np.eye(len(ACTIONS))[proposed.action],
         ]
     )

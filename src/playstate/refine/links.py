@@ -6,19 +6,17 @@ import numpy as np
 
 from playstate.arrays import Bools, Floats, Ints, log_softmax, running_total
 from playstate.game import ACTIONS
-from playstate.lattice import pairs_in_ranges
 from playstate.refine.detector import strength
 from playstate.refine.events import Events, by_player, relation
 from playstate.refine.paths import LONGEST_LINK_FRAMES, Paths
 from playstate.refine.sites import Sites
-from playstate.rules import DRIVE, SELF, is_challenge
+from playstate.rules import DRIVE, is_challenge
 
 _LEAST_CHANCE = 0.008
 _MOST_EVENTS = 25_000
 # A challenge is often detected a little before the kick that it stops.
 _CHALLENGE_DELAY_FRAMES = 3
 _CLEAR_FRAMES = 8
-_PASS_FRAMES = (12, 80)
 
 
 def shortlist(logits: Floats) -> Bools:
@@ -42,15 +40,14 @@ def link_inputs(events: Events, site: Ints, paths: Paths, detections: Events) ->
     who = relation(events.player[first], events.player[second])
     gap = events.frame[second] - events.frame[first]
     kind = (events.action[first] * len(ACTIONS) + events.action[second]) * 3 + who
-    between = _between(events, paths, detections)
-    familiar = _familiarity(events, paths, detections) * (who != SELF)
     return {
         "site": site,
         "action": events.action,
         "first": first,
         "second": second,
+        # An index into the order of play.
         "step": kind * (LONGEST_LINK_FRAMES + 1) + gap,
-        "between": np.column_stack([*between, familiar]).astype(np.float32),
+        "between": np.column_stack(_between(events, paths, detections)).astype(np.float32),
     }
 
 
@@ -75,26 +72,3 @@ def _between(events: Events, paths: Paths, detections: Events) -> list[Floats]:
         inside(clock, total, base[paths.second]),
         0.5 * inside(detections.frame, running_total(values), 0),
     ]
-
-
-def _familiarity(events: Events, paths: Paths, detections: Events) -> Floats:
-    """How much more than by chance the two players follow each other, elsewhere in the period."""
-    weight = strength(detections) ** 2
-    reach = [detections.frame + _PASS_FRAMES[0], detections.frame + _PASS_FRAMES[1]]
-    one, other = pairs_in_ranges(*np.searchsorted(detections.frame, reach))
-    names, player = np.unique(detections.player, return_inverse=True)
-    # Minutes are counted in turns of three, and a link is judged by the two that it is not in.
-    turn = (detections.frame[one] - detections.frame[0]) // 1500 % 3
-    counts = np.zeros((3, len(names), len(names)))
-    np.add.at(counts, (turn, player[one], player[other]), weight[one] * weight[other])
-    counts = counts.sum(axis=0) - counts
-    counts = (counts + counts.transpose(0, 2, 1)) * (1 - np.eye(len(names)))
-    lift = np.zeros_like(counts)
-    for kept in ((names[:, None] ^ names) & 1 == odd for odd in (0, 1)):
-        total = (counts * kept).sum(axis=2, keepdims=True)
-        whole = kept @ total
-        expected = total * total.transpose(0, 2, 1) / (whole + 1e-9)
-        lift += kept * np.log((counts + 0.5) / (expected + 0.5))
-    own_turn = (events.frame - detections.frame[0]) // 1500 % 3
-    own = np.searchsorted(names, events.player)
-    return lift[own_turn[paths.first], own[paths.first], own[paths.second]]

@@ -20,8 +20,8 @@ from playstate.refine.events import (
 from playstate.refine.model import Networks
 
 FOLDS = 3
-# How firmly the slope, the constant and the other terms hold to the networks' own answer.
-_FIRMNESS = np.array([10, 2, *[10] * (2 + len(ACTIONS))])
+# How firmly each term holds to the networks' own answer, as the precision of a normal prior.
+_FIRMNESS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ def calibrate(blocks: Sequence[HeldOut]) -> Calibration:
     for _ in range(25):
         chance = sigmoid(terms @ weights)
         slope = terms.T @ (chance - is_right) + _FIRMNESS * (weights - unchanged)
-        curve = (terms.T * chance * (1 - chance)) @ terms + np.diag(_FIRMNESS)
+        curve = (terms.T * chance * (1 - chance)) @ terms + _FIRMNESS * np.eye(len(weights))
         weights = weights - np.linalg.solve(curve, slope).clip(-0.5, 0.5)
     proposed = replace(joined([each.proposed for each in blocks]), score=sigmoid(terms @ weights))
     true_counts = _counts(joined([each.truth for each in blocks]))

@@ -20,9 +20,9 @@ _ACTOR, _NEXT, _LAST, _BYSTANDER = range(4)
 _BYSTANDERS = 3  # told apart in each team
 _TRIED = 48
 # A class with this many examples takes half of its mistakes from the other rare classes.
-_BORROW = 3
+_BORROW = 20
 # Without these, the networks learn the paired matches by heart.
-_SCORE_NOISE, _FRAME_NOISE, _DROPPED = 0.15, 2.0, 0.08
+_SCORE_NOISE, _FRAME_NOISE, _DROPPED = 0.2, 2.0, 0.08
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from playstate.game import ACTIONS
 from playstate.refine.paths import LONGEST_LINK_FRAMES
 
 WIDTH, LINK_WIDTH = 64, 24
-_BETWEEN = 7
+_BETWEEN = 6
 
 
 class SiteNetwork(nn.Module):
