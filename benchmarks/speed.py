@@ -195,13 +195,15 @@ def growing(bench: Bench) -> None:
 
 def every_command(bench: Bench) -> None:
     """One run each. A call is timed in a fresh process, after its imports."""
-    shares, cells = (1 / 30, 1), {name: [] for name in JOBS}
+    shares, cells = (1, 1 / 30), {name: [] for name in JOBS}
     for share in shares:
         (place := bench.work / f"commands-{share:.2f}" / "matches").mkdir(parents=True)
         for folder in (place, place.parent):
             os.link(bench.match(share=share), folder / "match.parquet")
         with chdir(place.parent):
             for name, job in JOBS.items():
+                if job.before and share == 1:
+                    run([*PLAYSTATE, *job.before.split()])
                 until = "http://" if job.command.startswith("review") else None
                 cost = run([*PLAYSTATE, *job.command.split()], until)
                 call = subprocess.check_output([sys.executable, HERE / "speed_commands.py", name])

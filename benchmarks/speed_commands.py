@@ -12,6 +12,7 @@ class Job(NamedTuple):
     command: str
     imports: str
     call: str
+    before: str = ""  # a command that is run once, and not timed
 
 
 def _export(format: str, flags: str = "", options: str = "") -> Job:
@@ -47,6 +48,12 @@ JOBS = {
         "evaluate actions --truth result --found result",
         f"{_PATH}.action_files import evaluate_actions",
         "evaluate_actions(Path('result'), Path('result'))",
+    ),
+    "refine": Job(
+        "refine result --model ../refiner.model -o refined.csv",
+        "from playstate import refine_actions",
+        "refine_actions('result', '../refiner.model')",
+        "train refine --truth result --detections result --steps 2 -o ../refiner.model",
     ),
     "export spadl": _export("spadl"),
     "export cdf": _export("cdf", f"--kick-off {_KICK_OFF}", f"kick_off='{_KICK_OFF}'"),
