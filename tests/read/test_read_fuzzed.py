@@ -65,6 +65,7 @@ OTHER_FILES = {
     "events": (ACTIONS, read_events),
     "tracab": ("tracab_raw.dat", "tracab_meta.xml"),
     "stats perform": ("statsperform_tracking_ma25.txt", None),
+    "epts": ("epts_metrica_tracking.txt", "epts_metrica_metadata.xml"),
     "metrica": ("metrica_home.csv", "metrica_away.csv"),
     "skillcorner": ("skillcorner_v3_raw_data.jsonl", "skillcorner_meta_data.json"),
 }

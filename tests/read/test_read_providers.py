@@ -208,12 +208,22 @@ def test_cut_off_files_are_refused(tmp_path, name):
         ("sportec", r'(?s)<FrameSet [^>]*"BALL".*?</FrameSet>', ""),
         ("stats perform", r";:.*", ";:;"),
         ("pff", '"ballsSmoothed"', '"other"'),
+        ("skillcorner", '"ball_data"', '"other"'),
+        ("epts", r"(?m):[^:\n]*$", ":,,"),
     ],
 )
 def test_a_file_without_a_ball_loads(tmp_path, name, ball, nothing):
     raw, *meta = paths(name)
     path = saved(tmp_path, "a", re.sub(ball, nothing, raw.read_text()))
     assert_same(read(name, path), read_match(raw, meta=meta, use_ball=False))
+
+
+def test_epts_that_declares_no_ball(tmp_path):
+    raw, meta = paths("epts")
+    frames = saved(tmp_path, "a", re.sub(r"(?m):[^:\n]*$", "", raw.read_text()))
+    register = r'(?s)<SplitRegister separator=",">\s*<BallChannelRef.*?</SplitRegister>'
+    saved(tmp_path, "b", re.sub(register, "", meta.read_text()))
+    assert_same(read_match(frames), read_match(raw, meta=meta, use_ball=False))
 
 
 def test_a_dataset_of_live_frames_is_noticed():
