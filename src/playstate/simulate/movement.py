@@ -21,7 +21,6 @@ from playstate.simulate.state import (
     on_pitch,
 )
 
-_QUICK_RESTART_S = 11.0
 _TOP_SPEED_MS = 8.0
 _TOP_ACCELERATION_MS2 = 6.5
 
@@ -189,8 +188,7 @@ def _during_stoppage(state: State, dead: Dead) -> tuple[Places, list[int]]:
         alertness = np.minimum(0.85, 1.6 * state.style.restlessness * near * np.exp(-remaining / 7))
     else:
         alertness = np.full(22, 0.8 * np.exp(-remaining / 1.5))
-    if dead.until - dead.since < _QUICK_RESTART_S:
-        alertness = np.maximum(alertness, 0.3 * state.style.restlessness)
+    alertness = np.maximum(alertness, min(1, 1.3 * dead.liveliness))
     _notice(state, dead.place, TEAM[dead.taker], alertness)
     if state.time < dead.ready:
         return _go(
@@ -206,7 +204,7 @@ def _during_stoppage(state: State, dead: Dead) -> tuple[Places, list[int]]:
     wish = _go(state, target, 0.05 + 1.0 / (remaining + 4) + 0.12 * state.alertness**2)
     is_attacker = TEAM[dead.taker] == TEAM
     if dead.restart == "throw_in":
-        wish = _with_runs(state, wish, 0.22 * alertness * is_attacker, forward=0)
+        wish = _with_runs(state, wish, 0.18 * alertness * near * is_attacker, forward=0)
     elif dead.line_up is not None and dead.restart in ("corner", "free_kick", "penalty"):
         goal = (GOAL_LINE - 5) * ATTACK[dead.taker] + 3 * state.drift
         in_the_crowd = (abs(state.position - goal) < 22) & ~KEEPER & (remaining < 1.2)
@@ -223,7 +221,7 @@ def _take(state: State, dead: Dead) -> complex:
     if dead.errand is not None and (abs(dead.errand - here) < 1 or remaining < 4):
         dead.errand = None
     aim = direction((dead.plan.to if dead.plan else dead.place * 0.6) - dead.place)
-    run_up_m = 0.5 if dead.restart in ("throw_in", "kick_off", "drop_ball") else 2.2
+    run_up_m = 0.3 if dead.restart in ("throw_in", "kick_off", "drop_ball") else 2.2
     run_up_m *= np.exp(0.5 * state.drift[dead.taker].real) * min(1, (dead.until - dead.since) / 15)
     if remaining < 1.3:
         return (dead.place - here) / max(remaining, 0.5) + (
@@ -231,7 +229,8 @@ def _take(state: State, dead: Dead) -> complex:
         ) * aim
     offset = (dead.place - run_up_m * aim if dead.errand is None else dead.errand) - here
     if dead.restart == "throw_in":
-        offset += 1.5 * state.drift[dead.taker].imag * min(1, remaining / 5)  # along the line
+        along_the_line = 1.5 * state.drift[dead.taker].imag * np.exp(-dead.haste_ms / 2)
+        offset += along_the_line * min(1, remaining / 5)
     hurry = min(4.5, 1.6 * abs(offset) / max(remaining - 1.5, 0.8))
-    speed = min(max(state.style.walk_ms[dead.taker], hurry), abs(offset))
+    speed = min(max(state.style.walk_ms[dead.taker], hurry, dead.haste_ms), abs(offset))
     return direction(offset) * speed + 0.15 * state.fidget[dead.taker]

@@ -23,6 +23,8 @@ _WALL_RANGE_M = 32.0
 # Injuries, substitutions and video reviews.
 _DELAY_CHANCE = {"free_kick": 0.1, "drop_ball": 0.9, "penalty": 1.0, "kick_off": 1.0}
 _OTHER_DELAY_CHANCE = 0.04
+# A restart that comes sooner than this may find everybody still on the move: a kick, a throw-in.
+_LIVELY_S = (11.0, 20.0)
 _WHISTLED = ("free_kick", "penalty", "drop_ball")
 
 
@@ -45,7 +47,7 @@ def stop_play(state: State, restart: str, team: int, place: complex) -> None:
 
     line_up = _line_up(state, restart, team, place * attack, is_set_piece)
     outwards = 1j * np.sign(place.imag) if restart == "throw_in" else np.sign(place.real)
-    fetches = restart in ("throw_in", "goal_kick") and duration > 9 and state.chance(0.65)
+    fetches = restart in ("throw_in", "goal_kick") and duration > 9 and state.chance(0.5)
     reach = rng.uniform(1, 5) + (5 if restart == "goal_kick" else 0)
     wait_at = _waiting_places(state, restart, team, place)
     if is_delayed:
@@ -62,6 +64,8 @@ def stop_play(state: State, restart: str, team: int, place: complex) -> None:
         whistle=state.time
         + (rng.uniform(0, 1.2 if restart in _WHISTLED else 0.5) if state.time > 0 else 0),
         errand=place + reach * outwards + state.scatter(1) if fetches else None,
+        haste_ms=rng.uniform(0, 5 if restart == "throw_in" else 3),
+        liveliness=rng.random() * np.exp(-((duration / _LIVELY_S[restart == "throw_in"]) ** 2)),
     )
     state.run_until[:] = 0
     state.stoppages.append(state.phase)
@@ -106,7 +110,7 @@ def _line_up(state: State, restart: str, team: int, place: complex, is_set: bool
         spot *= np.maximum(1, (CENTRE_CIRCLE_RADIUS_M + 0.5) * ~ours / abs(spot))
         return np.where(KEEPER, -43 + 2 * noise, spot) * facing
     if restart == "goal_kick":
-        return _goal_kick(state, ours, noise)
+        return _goal_kick(state, ours, noise) if state.chance(0.65) else None
     if restart not in ("corner", "penalty") and not is_set:
         return None
 

@@ -65,6 +65,8 @@ class Dead:
     line_up: Places | None  # None where teams simply keep their shape
     whistle: float  # a referee, and so the record, stops play a little after the players do
     errand: complex | None  # where the taker first fetches the ball
+    haste_ms: float  # the least speed at which the taker goes to the place
+    liveliness: float  # from 0 to 1, at which the others move as they do in play
     plan: Plan | None = None
 
 

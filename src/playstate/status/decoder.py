@@ -22,8 +22,8 @@ class StatusWeights:
 
     frames_per_s: float = 0.4  # neighbouring frames repeat each other, so each counts for little
     edges: float = 0.6
-    per_stoppage: float = 1.5
-    dead_bias: float = 0.0
+    per_stoppage: float = 2.0
+    dead_bias: float = 1.0  # on unseen play the network misses stoppages, and seldom invents one
     shortest_stoppage_s: float = 2.0
     usual_durations: bool = True  # False where stoppages do not last as in the real game
     longest_blink_s: float = 0.0  # so short a loss of the players is bridged
@@ -47,7 +47,7 @@ def decode_status(evidence: StatusEvidence, weights: StatusWeights) -> DecodedSt
     first, stop = cuts[left], cuts[right]
     is_whole = (first > 0) & (stop < frames)
     seconds = (stop - first) * STEP_S
-    total = running_total(np.clip(evidence.dead + weights.dead_bias, -_SUREST_LOGIT, _SUREST_LOGIT))
+    total = running_total(np.clip(evidence.dead, -_SUREST_LOGIT, _SUREST_LOGIT))
     dead_score = weights.frames_per_s * STEP_S * (total[stop] - total[first])
 
     may_play = (seconds >= _SHORTEST_PLAY_S) | ~is_whole

@@ -23,7 +23,8 @@ _SHORTEST_SEEN_S = 1.0
 def default_status(period: Period, motion: Motion, model: Model) -> Status:
     weights = StatusWeights(**model.card.settings["weights"])
     known = enough_players(motion, weights.longest_blink_s)
-    evidence = status_evidence(motion, known, Network(model.parts["status.onnx"]))
+    network = Network(model.parts["status.onnx"])
+    evidence = status_evidence(motion, known, network, weights.dead_bias)
     return status_from(period, motion, known, evidence, weights)
 
 

@@ -32,13 +32,16 @@ class StatusEvidence:
     taker: Floats  # (frames, players + 1) logits; the last is somebody unseen
 
 
-def status_evidence(motion: Motion, known: Bools, network: Network) -> StatusEvidence:
+def status_evidence(
+    motion: Motion, known: Bools, network: Network, dead_bias: float
+) -> StatusEvidence:
     time, known = motion.time[::STRIDE], known[::STRIDE]
     whole = np.array([[0, len(time)]])
     outputs = run_in_pieces(
         network, motion, whole, piece=_PIECE_FRAMES, margin=_MARGIN_FRAMES, stride=STRIDE
     )
     dead, starts, ends = outputs["phase"].T.astype(float)
+    dead += dead_bias
     if motion.ball is not None:
         dead = dead + _ball_logits(_ball_looks(motion)[::STRIDE], sigmoid(dead), known)
     return StatusEvidence(

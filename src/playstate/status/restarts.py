@@ -18,6 +18,8 @@ from playstate.status.evidence import StatusEvidence
 _TAKER_FRAMES = (-2, 1)  # round the end
 _PLACE_SLACK_M = 3.0
 _WORST_FIT = -7.0
+_ANYWHERE = [RESTARTS.index("free_kick"), RESTARTS.index("drop_ball")]
+_RARE_PLACE = 2.0
 
 
 class Restart(NamedTuple):
@@ -45,6 +47,8 @@ def find_restart(motion: Motion, evidence: StatusEvidence, frame: int, kinds: Fl
 
     spots = _nearest_spots(position * motion.attack[:, None], motion.pitch) * motion.attack[:, None]
     fit = np.maximum(-0.5 * (length(spots - position) / _PLACE_SLACK_M) ** 2, _WORST_FIT)
+    # A free kick may be anywhere, so it is seldom just where another restart would be.
+    fit[_ANYWHERE] -= _RARE_PLACE * np.exp(np.delete(fit, _ANYWHERE, axis=0).max(axis=0))
     fit = np.pad(np.nan_to_num(fit, nan=-np.inf), [(0, 0), (0, 1)])
     score = np.log(kinds)[:, None] + taker_score + fit
     kind, taker = np.unravel_index(score.argmax(), score.shape)
