@@ -16,7 +16,7 @@ from playstate.train.networks.features import (
 from playstate.train.networks.layers import PlayerBlock, with_nobody
 
 
-class _Head(nn.Module):
+class Head(nn.Module):
     def __init__(self, width: int, channels: int) -> None:
         super().__init__()
         self.head = nn.Linear(width, channels)
@@ -38,10 +38,10 @@ class PositionsNetwork(nn.Module):
         super().__init__()
         self.embed = nn.Linear(OWN_FEATURES + SURROUNDING_FEATURES, width)
         self.first = nn.ModuleList(PlayerBlock(width, dilation) for dilation in (1, 2, 4))
-        self.guess = _Head(width, 2)
+        self.guess = Head(width, 2)
         self.reconsider = nn.Linear(2 * (PLACE_FEATURES + 2), width)
         self.second = nn.ModuleList(PlayerBlock(width, dilation) for dilation in (6, 3, 1))
-        self.decide = _Head(width, CHANNELS)
+        self.decide = Head(width, CHANNELS)
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
         movement = Movement(Scene(*inputs))
@@ -80,7 +80,7 @@ class BallNetwork(nn.Module):
         super().__init__()
         self.embed = nn.Linear(OWN_FEATURES + BALL_FEATURES, width)
         self.blocks = nn.ModuleList(PlayerBlock(width, dilation) for dilation in (1, 2, 5, 1))
-        self.decide = _Head(width, CHANNELS)
+        self.decide = Head(width, CHANNELS)
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
         movement = Movement(Scene(*inputs))
