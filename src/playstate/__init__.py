@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from playstate.sync import sync_events
     from playstate.train.actions import train_actions as train_actions
     from playstate.train.refine import train_refiner as train_refiner
+    from playstate.train.crops import train_video as train_video
     from playstate.train.status import train_status as train_status
 
 __version__ = "0.1.0"
@@ -49,6 +50,7 @@ _MODULES = {
     "train_actions": "playstate.train.actions",
     "train_refiner": "playstate.train.refine",
     "train_status": "playstate.train.status",
+    "train_video": "playstate.train.crops",
 }
 
 
