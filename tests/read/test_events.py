@@ -78,3 +78,9 @@ def test_too_few_or_too_many_events_are_refused(rows, cause):
     table = pl.DataFrame({"time": np.arange(rows)}).with_columns(period=1, team=1, player=1)
     with pytest.raises(Refusal, match=cause):
         read_events(table)
+
+
+def test_the_column_of_actions_keeps_its_own_name():
+    row = {"period": [1], "time": 2.0, "team": "home", "player": "7", "Type": " pass"}
+    events = read_events(pl.DataFrame(row))
+    assert (events.table.columns, events.facts["action"][0]) == (list(row), "pass")

@@ -9,7 +9,8 @@ from typing import Any
 import polars as pl
 
 from playstate.errors import Refusal
-from playstate.read.columns import column_name
+from playstate.read.cells import clean_text
+from playstate.read.columns import column_name, find_columns
 from playstate.read.event_providers import event_table, load_events
 from playstate.read.providers.kinds import recognise
 from playstate.read.table import read_table, source_name
@@ -38,7 +39,7 @@ def read_events(source: Any, meta: Sequence[Path] = (), encoding: str = "utf-8")
     table = read_table(
         source,
         required=("period", "time", "team", "player"),
-        optional=("action", "provider_time"),
+        optional=("provider_time",),
         encoding=encoding,
         keep_others=True,
     )
@@ -55,8 +56,8 @@ def read_events(source: Any, meta: Sequence[Path] = (), encoding: str = "utf-8")
     )
     named = {column_name(written): table[written] for written in table.columns}
     texts = {column: named.get(column, pl.lit(None)) for column in _WHO}
-    if "action" in table:
-        texts["action"] = table["action"]
+    for column in find_columns(name, table.columns, ["action"], {}).values():
+        texts["action"] = clean_text(pl.nth(column.place))
     facts = table.select(
         "period",
         time.alias("time"),
