@@ -5,7 +5,7 @@ import pytest
 from straight_runs import straight_match
 
 from playstate.motion import find_motion
-from playstate.physical import distance_by_band, distance_per_frame
+from playstate.physical import distance_by_band, distance_per_frame, on_pitch
 
 
 def distances(match):
@@ -36,3 +36,12 @@ def test_each_speed_falls_in_its_band():
     motion = find_motion(straight_match([1.9, 2.1, 4.1, 5.6, 7.1], seconds=10))[0]
     bands = distance_by_band(motion, distance_per_frame(motion))
     assert bands == pytest.approx(np.diag([19, 21, 41, 56, 71]), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("stand_in_hidden", "seconds"), [([(-1, 99.95), (200.05, 301)], 200), ([(-1, 301)], 300)]
+)
+def test_a_long_gap_is_the_bench_only_if_somebody_stands_in(stand_in_hidden, seconds):
+    hide = {0: [(100, 200)], 1: stand_in_hidden}
+    (motion,) = find_motion(straight_match((0.1,) * 24, seconds=300, hide=hide))
+    assert on_pitch(motion)[:, 0].sum() / motion.rate_hz == pytest.approx(seconds, abs=1)

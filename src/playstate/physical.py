@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from playstate.arrays import Bools, Floats, length
+from playstate.arrays import Bools, Floats, length, runs
 from playstate.motion import Motion
 
 # Below this smoothed speed a player stands, and what moves is the tracking system's jitter.
 STANDING_M_S = 0.3
+_SHORTEST_REST_S = 60.0
+_SMALLEST_TEAM = 7
 # Where each band begins: the usual 7.2, 14.4, 19.8 and 25.2 km/h.
 SPEED_BANDS_M_S = {
     "walking": 0.0,
@@ -37,10 +39,20 @@ def distance_per_frame(motion: Motion) -> Floats:
 
 
 def on_pitch(motion: Motion) -> Bools:
-    """As (frames, players): from when a player is first seen in the period until last seen."""
-    has_come = np.logical_or.accumulate(motion.seen)
-    has_yet_to_go = np.logical_or.accumulate(motion.seen[::-1])[::-1]
-    return has_come & has_yet_to_go
+    """As (frames, players): from first to last seen in the period, less any spell on the bench.
+
+    A long gap is the bench, and not lost tracking, if the team is mostly at full strength in it.
+    """
+    present = np.logical_or.accumulate(motion.seen)
+    present &= np.logical_or.accumulate(motion.seen[::-1])[::-1]
+    for team in np.unique(motion.team):
+        strength = motion.seen[:, motion.team == team].sum(axis=1)
+        is_full = strength >= max(np.quantile(strength, 0.8), _SMALLEST_TEAM)
+        for column in np.flatnonzero(motion.team == team):
+            for first, stop in runs(present[:, column] & ~motion.seen[:, column]):
+                if stop - first > _SHORTEST_REST_S * motion.rate_hz:
+                    present[first:stop, column] = is_full[first:stop].mean() < 0.8
+    return present
 
 
 def distance_by_band(motion: Motion, distance: Floats) -> Floats:

@@ -13,8 +13,8 @@ from playstate.game import ACTIONS
 from playstate.match import Match
 from playstate.models.file import Model
 from playstate.models.network import Network
-from playstate.models.pieces import side_by_side
 from playstate.motion import Motion, period_motion
+from playstate.parallel import side_by_side
 
 METHOD = "ochin-gnn"
 NETWORK_PART = "network.onnx"

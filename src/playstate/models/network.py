@@ -1,17 +1,24 @@
 """Runs an ONNX graph, so that analysing a match needs no PyTorch."""
 
+from functools import lru_cache
+
 import onnxruntime
 
 from playstate.arrays import Floats
 
 
+@lru_cache(maxsize=8)
+def _session(graph: bytes) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 3
+    # Callers run pieces of a match side by side, which beats threads inside small operations.
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+
+
 class Network:
     def __init__(self, graph: bytes) -> None:
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 3
-        # Callers run pieces of a match side by side, which beats threads inside small operations.
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        self._session = _session(graph)
 
     def __call__(self, **inputs: Floats) -> dict[str, Floats]:
         """The named outputs. Inputs that the graph does not use are left out."""

@@ -1,26 +1,15 @@
 """Runs a network over a period in overlapping pieces, side by side."""
 
-import os
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
-from typing import TypeVar
 
 import numpy as np
 
 from playstate.arrays import Floats, Ints
 from playstate.models.network import Network
 from playstate.motion import Motion
+from playstate.parallel import side_by_side
 
 UNLIKELY = -20.0  # the logit of a player who is not seen
-_MOST_THREADS = 8
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-
-def side_by_side(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
-        return list(pool.map(work, items))
 
 
 def network_inputs(motion: Motion, frames: slice, columns: Ints) -> dict[str, Floats]:

@@ -11,6 +11,7 @@ from playstate.match import Match, Period
 from playstate.motion.ball import resample_ball
 from playstate.motion.sides import find_sides
 from playstate.motion.smoothing import smooth_track
+from playstate.parallel import side_by_side
 
 RATE_HZ = 5
 
@@ -38,7 +39,7 @@ class Motion:
 
 
 def find_motion(match: Match, rate_hz: int = RATE_HZ) -> list[Motion]:
-    return [period_motion(match, period, rate_hz) for period in match.periods]
+    return side_by_side(lambda period: period_motion(match, period, rate_hz), match.periods)
 
 
 def period_motion(match: Match, period: Period, rate_hz: int = RATE_HZ) -> Motion:
