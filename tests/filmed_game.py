@@ -61,7 +61,7 @@ def at(time):
 
 
 @cache
-def game(camera=Camera()):  # noqa: B008
+def game(camera=Camera()):
     """Its first SECONDS at 25 Hz, with boxes."""
     time = np.arange(SECONDS * 25) / 25
     positions, ball = map(np.array, zip(*map(at, time), strict=True))
@@ -105,7 +105,7 @@ def write_video(path, pictures, rate=25, codec="mpeg4", **options):
     return path
 
 
-def shoot(path, start=0, end=SECONDS, camera=Camera(), rate=25):  # noqa: B008
+def shoot(path, start=0, end=SECONDS, camera=Camera(), rate=25):
     """Before time 0 the pitch is empty."""
     times = np.arange(round((end - start) * rate)) / float(rate) + start
     return write_video(path, (picture(camera, time) for time in times), rate)

@@ -64,19 +64,21 @@ def test_a_player_alone_is_framed_by_the_box():
     assert (framing.feet[0, 4] == (110, 94)).all()
 
 
-def test_only_likely_players_who_can_be_seen_are_looked_at():
-    evidence = np.zeros((20, 23, CHANNELS), np.float32)
-    evidence[:, 3, LAST] = evidence[:10, 7, NEXT] = evidence[10:, 8, NEXT] = 9
-    available = np.ones((20, 22), bool)
-    available[:5, 3] = False
-    chosen = choose_candidates(evidence, available)
-    assert [np.flatnonzero(chosen[frame]).tolist() for frame in (0, 9, 15)] == [
-        [7],
-        [3, 7, 8],
-        [3, 8],
+def test_the_likeliest_players_in_view_are_looked_at_with_their_markers():
+    (motion,) = find_motion(game().match)
+    position = np.tile(np.arange(22.0)[:, None] * [4, 0], (len(motion.time), 1, 1))
+    position[:, 20] = position[:, 3] + [0.5, 0]
+    evidence = np.zeros((len(motion.time), 23, CHANNELS), np.float32)
+    evidence[:, 3, LAST] = evidence[:10, 7, NEXT] = evidence[10:, 12, NEXT] = 9
+    available = np.ones(motion.seen.shape, bool)
+    available[:5, 3] = available[50:] = False
+    chosen = choose_candidates(evidence, replace(motion, position=position), available)
+    assert chosen.sum(axis=1).tolist() == [5] * 50 + [0] * 50
+    assert chosen[[0, 9, 20]][:, [3, 7, 12, 20]].astype(int).tolist() == [
+        [0, 1, 0, 1],
+        [1, 1, 1, 1],
+        [1, 0, 1, 1],
     ]
-    unsure = np.random.default_rng(0).normal(0, 0.1, evidence.shape)
-    assert (choose_candidates(unsure, available).sum(axis=1) == 6).all()
 
 
 def test_work_in_step_keeps_order_and_reads_only_a_little_ahead():

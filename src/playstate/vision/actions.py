@@ -17,8 +17,8 @@ from playstate.models.network import Network
 from playstate.motion import Motion
 from playstate.status.result import Status
 from playstate.vision.candidates import choose_candidates
-from playstate.vision.correction import corrected
 from playstate.vision.crops import cut_looks, on_screen
+from playstate.vision.evidence import sighted_evidence
 from playstate.vision.footage import Footage
 from playstate.vision.sightings import sight
 
@@ -67,12 +67,13 @@ def video_evidence(
     is_live = within(np.arange(len(prior), dtype=float), spans)
     available = on_screen(period, motion, footage) & is_live[:, None]
     sightings = sight(
-        cut_looks(period, motion, footage, choose_candidates(prior, available)),
+        cut_looks(period, motion, footage, choose_candidates(prior, motion, available)),
         Network(model.parts["crops.onnx"]),
         available.shape,
         lambda frame: progress(f"Watching period {period.number}", frame, len(prior)),
     )
-    return corrected(prior, motion, sightings, Network(model.parts["correction.onnx"]))
+    sighted = sighted_evidence(prior, motion, sightings, Network(model.parts["touches.onnx"]))
+    return sighted + model.card.settings["positions_beside_video"] * (prior - sighted)
 
 
 def whole_evidence(motion: Motion, model: Model, name: str) -> Floats:

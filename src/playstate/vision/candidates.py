@@ -3,20 +3,33 @@
 import numpy as np
 
 from playstate.actions.evidence import LAST, NEXT
-from playstate.arrays import Bools, Floats, log_softmax
+from playstate.arrays import Bools, Floats, length, log_softmax
+from playstate.motion import Motion
 
-_MOST_AT_ONCE = 6
-_LEAST_CHANCE = 0.015
+_AT_ONCE = 5
 # The ball's coming and going tell as much as the touch itself.
-_REACH_FRAMES = 2
+_REACH_FRAMES = 3
+# Positions cannot tell which of two players in a duel has the ball, so each lends the other this.
+_LENT_TO_NEIGHBOUR = 0.3
+_NEIGHBOUR_M = 1.5
 
 
-def choose_candidates(evidence: Floats, available: Bools) -> Bools:
-    """(frames, players): of those `available`, the likeliest to have had the ball or to get it."""
+def choose_candidates(evidence: Floats, motion: Motion, available: Bools) -> Bools:
+    """(frames, players): of those `available`, the likeliest to have had the ball or to get it.
+
+    Their number is fixed. In training, positions know the answer, and a short list would tell it.
+    """
     last, upcoming = (np.exp(log_softmax(evidence[..., role]))[:, :-1] for role in (LAST, NEXT))
-    chance = nearby_most(np.maximum(last, upcoming) * available, _REACH_FRAMES) * available
-    rank = max(chance.shape[1] - _MOST_AT_ONCE, 0)
-    return (chance >= np.sort(chance, axis=1)[:, rank, None]) & (chance > _LEAST_CHANCE)
+    chance = np.maximum(last, upcoming)
+    for likeliest in (last.argmax(axis=1), upcoming.argmax(axis=1)):
+        at = np.arange(len(chance)), likeliest
+        gap = length(motion.position - motion.position[at][:, None])
+        lent = _LENT_TO_NEIGHBOUR * chance[at][:, None] * np.exp(-gap / _NEIGHBOUR_M)
+        chance = np.fmax(chance, lent)
+    chance = np.where(available, nearby_most(chance, _REACH_FRAMES), -1)
+    chosen = np.zeros_like(available)
+    np.put_along_axis(chosen, np.argsort(-chance, axis=1)[:, :_AT_ONCE], True, axis=1)
+    return chosen & available
 
 
 def nearby_most(values: np.ndarray, reach: int) -> np.ndarray:

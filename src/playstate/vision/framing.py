@@ -43,7 +43,7 @@ def frame_players(period: Period, motion: Motion, frames: Ints, size: Size) -> F
     boxes = np.where(np.isnan(boxes), boxes[:, BURST // 2, None], boxes)
     corner, sides = boxes[..., :2], boxes[..., 2:]
     box_feet = corner + sides * [0.5, 1]
-    ground = burst_positions(motion, frames)
+    ground = burst_positions(motion, frames[:, None], np.arange(len(motion.team))).swapaxes(1, 2)
     is_whole = ((corner > 0.5) & (corner + sides < np.array(size) - 0.5)).all(axis=-1)
     weights = (is_whole & ~np.isnan(ground[..., 0])).astype(float)
     for _ in range(2):  # the second fit gives little say to boxes that the first missed
@@ -70,9 +70,10 @@ def frame_players(period: Period, motion: Motion, frames: Ints, size: Size) -> F
     return Framing(feet.swapaxes(1, 2), zoom, to_ground.astype(np.float32))
 
 
-def burst_positions(motion: Motion, frames: Ints) -> Floats:
-    """(frames, BURST, players, 2)."""
-    return motion.position[frames, None] + motion.velocity[frames, None] * BURST_S[:, None, None]
+def burst_positions(motion: Motion, frame: Ints, column: Ints) -> Floats:
+    """(..., BURST, 2)."""
+    position, velocity = motion.position[frame, column], motion.velocity[frame, column]
+    return position[..., None, :] + velocity[..., None, :] * BURST_S[:, None]
 
 
 def place_in_crop(offset: Floats, to_ground: Floats) -> Floats:

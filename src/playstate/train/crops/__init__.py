@@ -1,9 +1,9 @@
-"""Trains our video model: a network for crops, and one that corrects the positions' evidence."""
+"""Trains our video model: a network for crops, and one that follows what it saw over time."""
 
 import hashlib
 import math
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,7 +18,6 @@ from playstate.models.file import Card, Model
 from playstate.models.network import Network
 from playstate.motion import find_motion
 from playstate.train.actions import train_actions
-from playstate.train.crops.correction_network import INPUTS, CorrectionNetwork
 from playstate.train.crops.crop_network import (
     BACKBONE,
     RANDOM,
@@ -28,11 +27,13 @@ from playstate.train.crops.crop_network import (
 )
 from playstate.train.crops.looks import LookStore, look_loss
 from playstate.train.crops.periods import FilmedPeriod
-from playstate.train.crops.windows import WINDOW_FRAMES, Windows, correction_loss
+from playstate.train.crops.touch_network import INPUTS, TouchNetwork
+from playstate.train.crops.windows import WINDOW_FRAMES, Windows, touch_loss
 from playstate.train.export import to_onnx
 from playstate.train.fit import fit
 from playstate.train.loop import Plan, Run, run_training
 from playstate.train.recipe import Progress, provenance, starting_model
+from playstate.vision.actions import whole_evidence
 from playstate.vision.filming import film_labelled
 from playstate.vision.footage import Footage
 from playstate.vision.sightings import Sightings, sight
@@ -41,9 +42,21 @@ STEPS = 3000
 _LOOKS_PER_STEP = 24
 _WINDOWS_PER_STEP = 16
 _CROP_RATE = 4e-3
-_CORRECTION_RATE = 4e-3
+_TOUCH_RATE = 4e-3
 _ACTION_STEPS_SHARE = 0.5
-_WEIGHTS = ActionWeights()
+# Video shows each touch, so the decoder leans on those and little on its idea of a flight.
+_WEIGHTS = ActionWeights(
+    frames=0.04,
+    touches=1.0,
+    flight=0.1,
+    to_self=-0.5,
+    restart_slack_s=1.0,
+    cross_by_geometry=0.2,
+    hedging=1.0,
+    positions_beside_ball=0.6,
+)
+# How much positions count beside the video: more if no ball track taught it to find the ball.
+_POSITIONS_SHARE = {True: 0.2, False: 0.5}
 
 
 def train_video(
@@ -82,10 +95,12 @@ def train_video(
     parts = {
         "positions.onnx": positions.parts["positions.onnx"],
         "crops.onnx": crops,
-        "correction.onnx": train_correction(Windows(periods, sightings), steps, seed, report),
+        "touches.onnx": train_touches(Windows(periods, sightings), steps, seed, report),
     }
     data = provenance(matches, positions) + [f"ImageNet, in {BACKBONE}"] * (backbone != RANDOM)
+    finds_ball = any(each.ball_in_crop.any() for each in sightings)
     settings = {"steps": steps, "seed": seed, "weights": asdict(_WEIGHTS)}
+    settings |= {"finds_ball": finds_ball, "positions_beside_video": _POSITIONS_SHARE[finds_ball]}
     return Model(Card("video", "default", data, settings=settings), parts)
 
 
@@ -125,31 +140,31 @@ def watch(periods: Sequence[FilmedPeriod], crops: bytes, report: Progress) -> li
     for done, period in enumerate(periods):
 
         def on_frame(frame: int, done: int = done) -> None:
-            report("Watching the film", done + frame / len(periods[done].prior), len(periods))
+            report("Watching the film", done + frame / len(periods[done].watched), len(periods))
 
         looks = period.looks(period.watched)
         sightings.append(sight(looks, network, period.watched.shape, on_frame))
     return sightings
 
 
-def train_correction(windows: Windows, steps: int, seed: int, report: Progress) -> bytes:
+def train_touches(windows: Windows, steps: int, seed: int, report: Progress) -> bytes:
     torch.manual_seed(seed)
-    network = CorrectionNetwork()
+    network = TouchNetwork()
     fit(
         network,
         windows,  # type: ignore[arg-type]
-        correction_loss,
+        touch_loss,
         steps=steps,
         batch_size=_WINDOWS_PER_STEP,
-        learning_rate=_CORRECTION_RATE,
+        learning_rate=_TOUCH_RATE,
         seed=seed,
-        on_step=lambda step, _: report("Training the correction network", step, steps),
+        on_step=lambda step, _: report("Training the touch network", step, steps),
     )
     example = dict(zip(INPUTS, windows.batch(1, np.random.default_rng(0))[0], strict=True))
     axes = {name: {1: "frames", 2: "players"} for name in INPUTS}
     axes |= {"attack": {1: "players"}, "keeper": {1: "players"}, "half_pitch": {}}
     axes |= {"ball": {1: "frames"}, "ball_seen": {1: "frames"}}
-    return to_onnx(network, example, {"change": {1: "frames", 2: "columns"}}, axes)
+    return to_onnx(network, example, {"evidence": {1: "frames", 2: "columns"}}, axes)
 
 
 def _filmed(matches: Sequence[LabelledMatch]) -> list[tuple[LabelledMatch, Footage]]:
@@ -177,13 +192,12 @@ def _periods(
         report("Choosing whom to look at", done, len(filmed))
         assert labelled.actions is not None
         tagged = set(labelled.actions["period"])
-        own = [
-            FilmedPeriod(labelled, period, motion, film, positions)
-            for period, motion in zip(
-                labelled.match.periods, find_motion(labelled.match), strict=True
-            )
-            if period.number in tagged and len(motion.time) >= WINDOW_FRAMES
-        ]
+        own = []
+        for period, motion in zip(labelled.match.periods, find_motion(labelled.match), strict=True):
+            if period.number in tagged and len(motion.time) >= 2 * WINDOW_FRAMES:
+                alone = replace(labelled, match=replace(labelled.match, periods=(period,)))
+                evidence = whole_evidence(motion, positions, "positions")
+                own.append(FilmedPeriod(alone, motion, film, evidence))
         if labelled.recordings and not any(period.watched.any() for period in own):
             cause = "no stretch of the film has both checked actions and enough players in view"
             raise Refusal(labelled.name, cause, "Check that the labels are on the tracking's clock")

@@ -47,7 +47,9 @@ class CropNetwork(nn.Module):
         self.late = part("s3.b1")
         places = (CELLS[0] // 4) * (CELLS[1] // 4)
         self.cues = nn.Sequential(nn.Dropout(0.3), nn.Linear(places * _DEEP, CHANNELS))
+        self.absent = nn.Linear(places * _DEEP, BURST)
         with torch.no_grad():
+            self.absent.weight.zero_()
             # At first the burst is not mixed, so the backbone sees what it was trained on.
             self.mix_fine.weight.mul_(0.1)
             self.mix_coarse.weight.mul_(0.1)[:, :, BURST // 2, 0] += torch.eye(_COARSE)
@@ -64,8 +66,9 @@ class CropNetwork(nn.Module):
         coarse = self.middle(fine)
         context = functional.interpolate(_over_burst(self.context, coarse), scale_factor=2)
         heat = self.heat(torch.relu(fine + context)).reshape(-1, BURST, CELLS[0] * CELLS[1])
-        deep = self.late(_over_burst(self.mix_coarse, coarse))
-        return functional.pad(heat.float(), (0, 1)), self.cues(deep.flatten(1)).float()
+        deep = self.late(_over_burst(self.mix_coarse, coarse)).flatten(1)
+        absent = self.absent(deep / 8)[..., None]  # so many inputs would make it learn too fast
+        return torch.cat([heat, absent], dim=-1).float(), self.cues(deep / 2).float()
 
 
 def _over_burst(convolution: nn.Module, maps: Tensor) -> Tensor:

@@ -15,11 +15,12 @@ from playstate.train.crops.periods import FilmedPeriod
 from playstate.train.fit import Arrays
 from playstate.train.labels import UNKNOWN
 from playstate.train.recipe import Progress
+from playstate.train.windows import PLAYERS
 from playstate.vision.candidates import nearby_most
 from playstate.vision.framing import BURST, CROP_SIZE, place_in_crop
 
 _MOST_LOOKS = 100_000  # 4.6 GB on disk
-_BYSTANDERS_KEPT = 0.3
+_BYSTANDERS_KEPT = 0.12
 _NEAR_BALL_M = 4.0
 _TOUCH_DRAWS = 2.5  # more often than other looks
 _CHUNK_FRAMES = 100
@@ -39,7 +40,7 @@ class LookStore:
                 report("Cutting out the players", done, self.size)
                 count = len(looks.frame)
                 self._pixels[done : done + count], done = looks.pixels, done + count
-                offsets = period.ball_offsets(looks.frame)[np.arange(count), looks.column]
+                offsets = period.ball_offsets(looks.frame, looks.column)
                 parts.append(
                     {name: values[looks.frame, looks.column] for name, values in targets.items()}
                     | {"ball": place_in_crop(offsets, looks.to_ground).astype(np.float32)}
@@ -89,7 +90,7 @@ def _cue_targets(period: FilmedPeriod) -> Arrays:
     for first, stop in runs(period.watched.any(axis=1)).tolist():
         for start in range(first, stop, _CHUNK_FRAMES):
             frames = slice(start, min(start + _CHUNK_FRAMES, stop))
-            columns, targets = period.targets(frames, period.watched[frames])
+            columns, targets = period.targets(frames, period.watched[frames], PLAYERS)
             places = np.flatnonzero(columns >= 0)
             at = frames, columns[places]
             has_role = targets["roles"][:, None] == places[:, None]
@@ -104,9 +105,9 @@ def _chosen(periods: Sequence[FilmedPeriod], cues: list[Floats]) -> list[Bools]:
     rng = np.random.default_rng(0)
     chances = []
     for period, own in zip(periods, cues, strict=True):
-        frames = np.flatnonzero(period.watched.any(axis=1))
+        at = np.nonzero(period.watched)
         matters = own[..., :2].all(axis=-1) | (nearby_most(own[..., 2:].max(axis=-1), 1) > 0.2)
-        matters[frames] |= (length(period.ball_offsets(frames)) < _NEAR_BALL_M).any(axis=-1)
+        matters[at] |= (length(period.ball_offsets(*at)) < _NEAR_BALL_M).any(axis=-1)
         chances.append(period.watched * np.where(matters, 1, _BYSTANDERS_KEPT))
     room = min(1, _MOST_LOOKS / sum(chance.sum() for chance in chances))
     return [rng.random(chance.shape) < chance * room for chance in chances]

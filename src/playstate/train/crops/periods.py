@@ -1,67 +1,86 @@
 """A labelled period as both video networks learn from it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
+from polars import selectors
 
-from playstate.arrays import Bools, Floats, Ints
+from playstate.arrays import Bools, Floats, Ints, nearest
 from playstate.game import ACTIONS
 from playstate.labelled import LabelledMatch
 from playstate.match import Period
-from playstate.models.file import Model
-from playstate.motion import Motion
+from playstate.motion import Motion, period_motion
 from playstate.motion.ball import resample_ball
 from playstate.train.action_targets import ActionSource
 from playstate.train.fit import Arrays
 from playstate.train.windows import PLAYERS, Window
-from playstate.vision.actions import whole_evidence
 from playstate.vision.candidates import choose_candidates
 from playstate.vision.crops import Looks, cut_looks, on_screen
 from playstate.vision.footage import Footage
 from playstate.vision.framing import BURST, BURST_S, burst_positions
 
 _TOUCH_WIDTH_S = 0.13
+_BY_PLAYER = ("touches", "kind")
 
 
 class FilmedPeriod:
     """It may be on film in whole, in clips or not at all. Arrays are (frames, players, ...)."""
 
     def __init__(
-        self, labelled: LabelledMatch, period: Period, motion: Motion, film: Footage, start: Model
+        self, labelled: LabelledMatch, motion: Motion, film: Footage, evidence: Floats
     ) -> None:
+        """`labelled` has this period alone, and `evidence` is that of its positions."""
         assert labelled.actions is not None
-        self.period, self.motion, self._film = period, motion, film
+        (period,) = labelled.match.periods
+        self.period, self.motion = period, motion
+        self._labelled, self._film, self._evidence = labelled, film, evidence
         self._source = ActionSource(labelled, motion, _TOUCH_WIDTH_S)
         self.is_labelled: Bools = np.isin(motion.time, self._source.middles)
-        self.prior = whole_evidence(motion, start, "positions")
-        labelled_players = motion.seen & self.is_labelled[:, None]
-        self.candidates = choose_candidates(self.prior, labelled_players)
-        self.watched = choose_candidates(
-            self.prior, labelled_players & on_screen(period, motion, film)
-        )
+        available = motion.seen & self.is_labelled[:, None]
+        self.candidates = choose_candidates(evidence, motion, available)
+        available &= on_screen(period, motion, film)
+        self.watched = choose_candidates(evidence, motion, available)
         self.kind_shift = _kind_shift(labelled.actions.filter(period=period.number), period, film)
         self._ball = None
         if period.ball is not None:
             times = (motion.time[:, None] + BURST_S).ravel()
             self._ball = resample_ball(period.time, period.ball, times).reshape(-1, BURST, 3)
 
+    def at_tempo(self, tempo: float) -> "FilmedPeriod":
+        """Played faster or slower, and so with no film."""
+        period = replace(self.period, time=self.period.time / tempo, boxes=None)
+        match = replace(self._labelled.match, periods=(period,))
+        labels = {
+            name: table.with_columns(selectors.matches("^(time|start|end)$") / tempo)
+            for name in ("stoppages", "actions", "checked")
+            if (table := getattr(self._labelled, name)) is not None
+        }
+        motion = period_motion(match, period)
+        evidence = self._evidence[nearest(self.motion.time, motion.time * tempo)]
+        labelled = replace(self._labelled, match=match, **labels)
+        return FilmedPeriod(labelled, motion, Footage([]), evidence)
+
     def looks(self, wanted: Bools) -> Iterator[Looks]:
         return cut_looks(self.period, self.motion, self._film, wanted)
 
-    def ball_offsets(self, frames: Ints) -> Floats:
-        """(frames, players, BURST, 3): metres from each player to the ball; NaN where unknown."""
-        places = np.pad(burst_positions(self.motion, frames), [(0, 0)] * 3 + [(0, 1)])
-        ball = np.nan if self._ball is None else self._ball[frames, :, None]
-        return (ball - places).swapaxes(1, 2)
+    def ball_offsets(self, frame: Ints, column: Ints) -> Floats:
+        """(looks, BURST, 3): metres from the player to the ball; NaN where unknown."""
+        places = np.pad(burst_positions(self.motion, frame, column), [(0, 0), (0, 0), (0, 1)])
+        return (np.nan if self._ball is None else self._ball[frame]) - places
 
-    def targets(self, frames: slice, looked: Floats) -> tuple[Ints, Arrays]:
-        """The window's columns, most `looked` at first and then -1, and ActionSource's targets."""
-        seen = self.motion.seen[frames]
-        order = np.lexsort([-seen.sum(axis=0), -looked.sum(axis=0)])[:PLAYERS]
+    def targets(self, frames: slice, seen: Bools, most: int) -> tuple[Ints, Arrays]:
+        """The columns of the `most` players longest `seen`, then -1; and ActionSource's targets.
+
+        Any other player counts as somebody unseen.
+        """
+        order = np.argsort(-seen.sum(axis=0), kind="stable")[:most]
         columns = np.pad(order, (0, PLAYERS - len(order)), constant_values=-1)
         window = Window({}, self.motion.time[frames], columns, seen[:, columns] & (columns >= 0))
-        return columns, self._source.targets(window)
+        targets, places = self._source.targets(window), [*range(most), PLAYERS]
+        targets["roles"] = targets["roles"].clip(max=most)
+        return columns[:most], targets | {name: targets[name][:, places] for name in _BY_PLAYER}
 
 
 def _kind_shift(actions: pl.DataFrame, period: Period, film: Footage) -> Floats:

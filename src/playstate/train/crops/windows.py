@@ -1,8 +1,4 @@
-"""Stretches of sightings for the correction network: real ones, and ones made from a ball track.
-
-Tracking with a ball is far more plentiful than labelled film, and where the ball would appear in
-a crop is geometry. So every labelled minute teaches what the ball's comings and goings mean.
-"""
+"""Stretches of sightings, real and imagined, from which the touch network learns."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,28 +7,31 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from playstate.actions.evidence import KINDS
-from playstate.arrays import Floats, Ints, sigmoid
+from playstate.actions.evidence import CHANNELS, KINDS
+from playstate.arrays import Ints
 from playstate.train.action_targets import action_loss
-from playstate.train.crops.correction_network import INPUTS
+from playstate.train.crops.imagined import Imagined, RealLooks
 from playstate.train.crops.periods import FilmedPeriod
+from playstate.train.crops.touch_network import INPUTS
 from playstate.train.fit import Arrays
 from playstate.train.labels import UNKNOWN
-from playstate.vision.correction import correction_inputs
-from playstate.vision.framing import BURST, CROP_SIZE, FEET, PLAYER_PIXELS, place_in_crop
+from playstate.vision.evidence import in_view, touch_inputs
 from playstate.vision.sightings import Sightings
 
-WINDOW_FRAMES = 40
-_PLAYERS = 10  # those most looked at
+WINDOW_FRAMES = 32
+_PLAYERS = 9  # those most looked at
 _WITHOUT_CUES = 0.3
-_BLIND_LOOKS = 0.03
+_BLIND_LOOKS = 0.02
+_TEMPOS = (0.94, 1.01, 1.08, 1.16)
+_FILM_WEIGHT = 2.5
+_SHIFT_M = 1.0
 
 
 @dataclass(frozen=True, eq=False)
 class _Source:
     period: FilmedPeriod
     middles: Ints
-    sightings: Sightings | None  # None where they are made from the ball track
+    sightings: Sightings | Imagined
 
 
 class Windows:
@@ -41,17 +40,18 @@ class Windows:
             _Source(period, np.flatnonzero(period.watched.any(axis=1)), own)
             for period, own in zip(periods, sightings, strict=True)
         ]
-        finds_ball = any(own.ball_in_crop.any() for own in sightings)
-        made = [
-            _Source(period, np.flatnonzero(period.is_labelled), None)
-            for period in periods
-            if finds_ball and period.period.ball is not None
+        looks = RealLooks(periods, sightings)
+        with_ball = [each for each in periods if looks.are_enough and each.period.ball is not None]
+        retimed = [period.at_tempo(tempo) for period in with_ball for tempo in _TEMPOS]
+        imagined = [
+            _Source(period, np.flatnonzero(period.is_labelled), Imagined(period, looks))
+            for period in retimed
         ]
-        self._sources = real + made
-        # A clip fills only part of a window, so film is drawn twice as often as its length.
-        sizes = np.array([len(each.middles) * (1 + (each in real)) for each in self._sources])
+        self._sources = real + imagined
+        # A short match counts for more than its length, as each match brings its own habits.
+        sizes = np.array([len(each.middles) for each in self._sources]) ** 0.7
+        sizes[: len(real)] *= _FILM_WEIGHT
         self._shares = sizes / sizes.sum()
-        self._cameras = np.concatenate([own.to_ground[own.looked > 0] for own in sightings])
 
     def batch(self, size: int, rng: np.random.Generator) -> tuple[list[Tensor], dict[str, Tensor]]:
         picks = rng.choice(len(self._sources), size, p=self._shares)
@@ -71,10 +71,10 @@ class Windows:
         middle = rng.choice(source.middles) + rng.integers(
             -WINDOW_FRAMES // 4, WINDOW_FRAMES // 4 + 1
         )
-        first = int(np.clip(middle - WINDOW_FRAMES // 2, 0, len(period.prior) - WINDOW_FRAMES))
+        first = int(np.clip(middle - WINDOW_FRAMES // 2, 0, len(period.watched) - WINDOW_FRAMES))
         frames = slice(first, first + WINDOW_FRAMES)
-        if source.sightings is None:
-            sightings = _made_up(period, frames, rng.choice(self._cameras), rng)
+        if isinstance(source.sightings, Imagined):
+            sightings = source.sightings.part(frames, rng)
         else:
             sightings = source.sightings.part(frames)
             sightings.cues[:] *= rng.random() > _WITHOUT_CUES
@@ -82,61 +82,24 @@ class Windows:
         for values in sightings.arrays().values():
             values[:, is_blind] = 0
 
-        columns, targets = period.targets(frames, sightings.looked)
-        prior = _less_sure(period.prior[frames], rng)
-        inputs = correction_inputs(prior, period.motion, frames, sightings, columns[:_PLAYERS])
-        inputs["seen"] = inputs["seen"] * (columns[:_PLAYERS] >= 0)
+        seen = in_view(period.motion, frames, sightings)
+        columns, targets = period.targets(frames, seen, _PLAYERS)
+        inputs = touch_inputs(period.motion, frames, sightings, columns)
+        inputs["seen"] = inputs["seen"] * (columns >= 0)
+        inputs["position"] += rng.normal(0, _SHIFT_M, 2)
         if rng.random() < 0.5:
             for name in ("position", "velocity", "acceleration"):
                 inputs[name] = inputs[name] * np.array([1, -1], np.float32)
             inputs["to_ground"][..., 1, :] *= -1
 
-        targets["prior"] = prior[:, [*columns, -1]]
-        targets["prior"][:, :-1][:, columns < 0] = -20
-        if source.sightings is not None:
-            # Boxes may exist only round rare actions, so nothing off film may count.
-            is_off_film = ~period.watched[frames].any(axis=1)
-            targets["counts"][is_off_film], targets["roles"][is_off_film] = 0, UNKNOWN
-            targets["prior"][..., KINDS] += period.kind_shift
+        # Boxes may exist only round rare actions, so nothing off film may count.
+        is_off_film = ~sightings.looked.any(axis=1)
+        targets["counts"][is_off_film], targets["roles"][is_off_film] = 0, UNKNOWN
+        targets["shift"] = np.zeros((1, 1, CHANNELS), np.float32)
+        if isinstance(source.sightings, Sightings):
+            targets["shift"][..., KINDS] = period.kind_shift
         return inputs, targets
 
 
-def correction_loss(outputs: tuple[Tensor, ...], targets: dict[str, Tensor]) -> Tensor:
-    (change,), prior = outputs, targets["prior"]
-    unchanged = change.new_zeros(
-        *change.shape[:2], prior.shape[2] - change.shape[2], prior.shape[3]
-    )
-    evidence = prior + torch.cat([change[:, :, :-1], unchanged, change[:, :, -1:]], dim=2)
-    return action_loss((evidence,), targets)
-
-
-def _less_sure(prior: Floats, rng: np.random.Generator) -> Floats:
-    """The positions network has learnt these very matches, and will do worse on others."""
-    drift = rng.standard_normal((2, *prior.shape[1:]), np.float32) * rng.uniform(0, 1)
-    turn = np.linspace(0, 2 * np.pi, len(prior), dtype=np.float32)[:, None, None]
-    return prior + drift[0] * np.cos(turn) + drift[1] * np.sin(turn)
-
-
-def _made_up(
-    period: FilmedPeriod, frames: slice, to_ground: Floats, rng: np.random.Generator
-) -> Sightings:
-    """What a crop network would find, with errors like its own; and no cues."""
-    sightings = Sightings.none(*period.candidates[frames].shape)
-    at = np.nonzero(period.candidates[frames])
-    offsets = period.ball_offsets(np.arange(frames.start, frames.stop))[at]
-    place = np.nan_to_num(place_in_crop(offsets, to_ground), nan=-100)
-    to_edge = np.minimum(place, CROP_SIZE - place - 2).min(axis=-1)
-    aside, up = abs(place[..., 0] - FEET[0]), FEET[1] - place[..., 1]
-    may_be_hidden = (aside < PLAYER_PIXELS / 5) & (up > 0) & (up < PLAYER_PIXELS)
-
-    doubt = rng.exponential(0.6, (len(place), 1)) + rng.exponential(0.4, (len(place), BURST))
-    doubt *= 1 + may_be_hidden
-    sure = sigmoid(3.5 - 1.5 * doubt) * sigmoid(1.5 * to_edge)
-    error = (0.3 + 0.4 * doubt[..., None]) * rng.standard_normal(place.shape)
-    place += error + rng.normal(0, 0.5, (len(place), 1, 2))
-    is_false = (sure < 0.05) | (rng.random(sure.shape) < 0.01)
-    place[is_false] = FEET + rng.normal(0, 8, (is_false.sum(), 2))
-    sure[is_false] = sigmoid(rng.normal(-4.5, 1.8, is_false.sum()))
-    sightings.looked[at], sightings.to_ground[at] = 1, to_ground
-    sightings.ball_in_crop[at] = np.concatenate([place, sure[..., None]], axis=-1)
-    return sightings
+def touch_loss(outputs: tuple[Tensor, ...], targets: dict[str, Tensor]) -> Tensor:
+    return action_loss((outputs[0] + targets["shift"],), targets)

@@ -1,58 +1,44 @@
-"""The network that follows the sightings over time, and says how they change the evidence."""
+"""The network that follows the sightings over time, and says who touches the ball, and how."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from playstate.actions.evidence import CHANNELS, KINDS
+from playstate.actions.evidence import CHANNELS
 from playstate.motion import RATE_HZ
+from playstate.train.networks.actions import Head
 from playstate.train.networks.features import OWN_FEATURES, Movement, Pairs, Scene
 from playstate.train.networks.layers import PlayerBlock
 from playstate.vision.boxes import PLAYER_HEIGHT_M
 from playstate.vision.framing import BURST, FEET, PLAYER_PIXELS
 
-INPUTS = (*Scene._fields, "prior", "looked", "ball_in_crop", "to_ground", "cues")
+INPUTS = (*Scene._fields, "looked", "ball_in_crop", "to_ground", "cues")
 _BALL_FEATURES = 14
 _SPEED_UNIT_MS = 10.0
 _SPAN = 2  # crops over which the ball's velocity is measured
 
 
-class CorrectionNetwork(nn.Module):
+class TouchNetwork(nn.Module):
+    """Not told what the positions network thinks, which in training is too good to be true."""
+
     def __init__(self, width: int = 64) -> None:
         super().__init__()
-        features = OWN_FEATURES + 2 * CHANNELS + KINDS.start + 1 + BURST * _BALL_FEATURES
-        self.embed = nn.Linear(features, width)
+        self.embed = nn.Linear(OWN_FEATURES + CHANNELS + 1 + BURST * _BALL_FEATURES, width)
         self.blocks = nn.ModuleList(PlayerBlock(width, dilation) for dilation in (1, 2, 5, 3, 1))
-        self.change = nn.Linear(width, CHANNELS)
-        self.nobody = nn.Sequential(nn.Linear(width, 16), nn.ReLU(), nn.Linear(16, CHANNELS))
-        self.change.weight.data *= 0.1
+        self.decide = Head(width, CHANNELS)
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor]:
-        """(batch, frames, players + 1, CHANNELS), to be added to the evidence."""
-        *scene, prior, looked, ball, to_ground, cues = inputs
+        *scene, looked, ball, to_ground, cues = inputs
         movement = Movement(Scene(*scene))
         with torch.autocast("cpu", enabled=False):
-            features = [
-                movement.own(),
-                *_belief(prior),
-                2 * cues,
-                looked[..., None],
-                _ball_features(movement, ball, to_ground),
-            ]
+            own = [movement.own(), 2 * cues, looked[..., None]]
+            features = torch.cat([*own, _ball_features(movement, ball, to_ground)], dim=-1)
             neighbourhoods = Pairs(movement).neighbourhoods()
-        state = self.embed(torch.cat(features, dim=-1))
+        state = self.embed(features)
         seen, neighbourhoods = movement.scene.seen[..., None].to(state), neighbourhoods.to(state)
         for block in self.blocks:
             state = block(state * seen, neighbourhoods)
-        count = seen.sum(dim=2, keepdim=True)
-        nobody = self.nobody(seen.transpose(2, 3) @ state / (count + 0.5)) * count.clamp(max=1)
-        return (torch.cat([self.change(state) * seen, nobody], dim=2).float(),)
-
-
-def _belief(prior: Tensor) -> list[Tensor]:
-    logits = prior[..., : KINDS.start]
-    kinds = prior[..., KINDS].log_softmax(dim=-1)
-    return [logits.clamp(min=-9) / 3 + 1, 3 * logits.sigmoid(), kinds.clamp(min=-6) / 3 + 1]
+        return (self.decide(state, seen),)
 
 
 def _ball_features(movement: Movement, ball: Tensor, to_ground: Tensor) -> Tensor:
