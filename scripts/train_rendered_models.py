@@ -15,7 +15,13 @@ LONG_GAMES = ("game-21", "game-22")
 # Chosen on the four short games, with networks that had learnt only from the two long ones.
 WEIGHTS = {
     # These stoppages last one to four seconds, and for a moment the players jump into place.
-    "status": {"shortest_stoppage_s": 0.7, "usual_durations": False, "longest_blink_s": 0.5},
+    "status": {
+        "shortest_stoppage_s": 0.7,
+        "usual_durations": False,
+        "longest_blink_s": 0.5,
+        "dead_bias": 0.0,
+        "per_stoppage": 1.5,
+    },
     "actions": {
         "flight": 0.4,
         "per_possession": 0.0,

@@ -9,8 +9,8 @@ from playstate.actions.evidence import CHANNELS, LAST, NEXT
 from playstate.arrays import length
 from playstate.motion import find_motion
 from playstate.motion.ball import resample_ball
+from playstate.parallel import in_step
 from playstate.recording import Recording
-from playstate.threads import in_step
 from playstate.vision.candidates import choose_candidates
 from playstate.vision.crops import cut_looks, on_screen
 from playstate.vision.footage import Footage

@@ -68,6 +68,12 @@ def test_periods_are_placed_in_one_file_or_one_each(videos):
     assert offsets(halves(), [videos["early"]], ["0:06", 16]) == [6, 16]
 
 
+def test_a_camera_that_starts_late_is_noted(videos):
+    match, _ = film(game().match, [videos["second"]], [-10])
+    assert "% of period 1 there is no picture" in match.quality["notes"][0]
+    assert not film(game().match, [videos["whole"]])[0].quality["notes"]
+
+
 def test_a_video_as_long_as_an_excerpt_starts_with_it(videos):
     excerpt = replace(game().match, periods=(stretch(slice(250, None)),))
     assert offsets(excerpt, [videos["second"]]) == [-10]

@@ -19,7 +19,8 @@ _FURTHEST = 3
 
 def digest(analysis: Analysis, title: str, folder: Path) -> str:
     summary = analysis.summary
-    ball = "with the ball track" if summary["ball_used"] else "from the players alone"
+    used = ["the ball track"] * summary["ball_used"] + ["the video"] * bool(summary["videos"])
+    ball = f"with {' and '.join(used)}" if used else "from the players alone"
     facts = [("Stoppages", _tally(analysis.stoppages["restart"].fill_null("unclear")))]
     if provider := summary["provider_status"]:
         facts.append(("Provider", _disagreement(provider)))

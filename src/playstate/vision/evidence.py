@@ -6,8 +6,8 @@ from playstate.actions.evidence import LAST, NEXT
 from playstate.arrays import Bools, Floats, Ints, log_softmax
 from playstate.models.network import Network
 from playstate.models.pieces import UNLIKELY, network_inputs
-from playstate.parallel import side_by_side
 from playstate.motion import Motion
+from playstate.parallel import side_by_side
 from playstate.vision.candidates import nearby_most
 from playstate.vision.sightings import Sightings
 

@@ -1,6 +1,6 @@
 """Joins videos to a match, and refuses those that cannot be of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from os import PathLike
 from typing import Any
@@ -19,6 +19,7 @@ _SLACK_S = 2.0
 _MOST_MISSING_SHARE = 0.02
 # With no offsets, a video this much longer than its tracking cannot be taken to begin with it.
 _MOST_SPARE_SHARE = 0.1
+_NOTABLE_UNSEEN_SHARE = 0.05
 _GIVE_OFFSETS = "give --video-offset for each period: the video's time when that period starts"
 
 
@@ -36,7 +37,9 @@ def film(
         _check_little_is_spare(match, footage)
     for period in match.periods:
         _check_long_enough(period, footage)
-    return _with_checked_boxes(match, footage, pitch_points, encoding), footage
+    match = _with_checked_boxes(match, footage, pitch_points, encoding)
+    notes = [*match.quality.get("notes", []), *_notes(match, footage)]
+    return replace(match, quality=match.quality | {"notes": notes}), footage
 
 
 def film_labelled(labelled: LabelledMatch) -> tuple[LabelledMatch, Footage]:
@@ -66,6 +69,18 @@ def _with_checked_boxes(match: Match, footage: Footage, pitch_points: Any, encod
             check_boxes(match, period, footage)
         periods.append(period)
     return replace(match, periods=tuple(periods), filming=None)
+
+
+def _notes(match: Match, footage: Footage) -> Iterator[str]:
+    for period in match.periods:
+        assert period.boxes is not None
+        has_box = np.isfinite(period.boxes[..., 0]).any(axis=1)
+        missing = 1 - (has_box & footage.covers(period.number, period.time)).mean()
+        if missing > _NOTABLE_UNSEEN_SHARE:
+            yield (
+                f"For {missing:.0%} of period {period.number} there is no picture or no box, "
+                "so the video says nothing of that time."
+            )
 
 
 def _with_excerpts_placed(match: Match, footage: Footage) -> Footage:

@@ -23,6 +23,7 @@ _FEWEST_FOR_CAMERA = 6
 _LEAST_FIRMNESS = 0.01
 _MOST_MISS_HEIGHTS = 0.3
 _MOST_HEIGHT_RATIO = 1.5
+_LEAST_DEPTH_SHARE = 0.05  # from lower than three degrees, the grass shows no depth
 # Metres per crop pixel for a camera on the main stand, where too few are in view to place it.
 _USUAL_TO_GROUND = np.diag([1.0, -2.0]) * PLAYER_HEIGHT_M / PLAYER_PIXELS
 
@@ -59,13 +60,15 @@ def frame_players(period: Period, motion: Motion, frames: Ints, size: Size) -> F
     is_cut = ~is_whole.all(axis=1)
     box_height = np.where(is_cut, np.maximum(box_height, usual_height), box_height)
     slopes = slopes.mean(axis=1)
-    height = scales(slopes)[1] * PLAYER_HEIGHT_M
+    across, upwards = scales(slopes)
+    height = upwards * PLAYER_HEIGHT_M
     fits = is_placed.all(axis=1)[:, None] & (miss.mean(axis=1) < 1 + 3 * is_cut)
     fits &= abs(np.log(height / box_height)) < np.log(_MOST_HEIGHT_RATIO)
+    fits &= abs(np.linalg.det(np.nan_to_num(slopes))) > _LEAST_DEPTH_SHARE * across**2
 
     zoom = np.where(fits, height, box_height) / PLAYER_PIXELS
     to_ground = np.tile(_USUAL_TO_GROUND, (*fits.shape, 1, 1))
-    to_ground[fits] = np.linalg.pinv(slopes[fits]) * zoom[fits, None, None]
+    to_ground[fits] = np.linalg.inv(slopes[fits]) * zoom[fits, None, None]
     feet = np.where(fits[:, None, :, None], feet, box_feet)
     return Framing(feet.swapaxes(1, 2), zoom, to_ground.astype(np.float32))
 

@@ -8,7 +8,7 @@ import numpy as np
 from playstate.actions.evidence import CHANNELS
 from playstate.arrays import Floats
 from playstate.models.network import Network
-from playstate.threads import in_step
+from playstate.parallel import in_step
 from playstate.vision.crops import Looks
 from playstate.vision.framing import BURST
 

@@ -15,6 +15,7 @@ from playstate.vision.framing import BURST, FEET, PLAYER_PIXELS
 INPUTS = (*Scene._fields, "looked", "ball_in_crop", "to_ground", "cues")
 _BALL_FEATURES = 14
 _SPEED_UNIT_MS = 10.0
+_DROPOUT = 0.04
 _SPAN = 2  # crops over which the ball's velocity is measured
 
 
@@ -37,6 +38,8 @@ class TouchNetwork(nn.Module):
         state = self.embed(features)
         seen, neighbourhoods = movement.scene.seen[..., None].to(state), neighbourhoods.to(state)
         for block in self.blocks:
+            if self.training:  # for a player's whole window, as frames repeat each other
+                state = state * functional.dropout(torch.ones_like(state[:, :1]), _DROPOUT)
             state = block(state * seen, neighbourhoods)
         return (self.decide(state, seen),)
 

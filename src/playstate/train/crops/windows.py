@@ -24,7 +24,8 @@ _WITHOUT_CUES = 0.3
 _BLIND_LOOKS = 0.02
 _TEMPOS = (0.94, 1.01, 1.08, 1.16)
 _FILM_WEIGHT = 2.5
-_SHIFT_M = 1.0
+_SHIFT_M = 1.5
+_MOST_NOISE = {"velocity": 0.3, "acceleration": 1.0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +87,10 @@ class Windows:
         columns, targets = period.targets(frames, seen, _PLAYERS)
         inputs = touch_inputs(period.motion, frames, sightings, columns)
         inputs["seen"] = inputs["seen"] * (columns >= 0)
+        # Exact tracks would let the network know each moment by heart.
         inputs["position"] += rng.normal(0, _SHIFT_M, 2)
+        for name, most in _MOST_NOISE.items():
+            inputs[name] += rng.normal(0, rng.uniform(0, most), inputs[name].shape)
         if rng.random() < 0.5:
             for name in ("position", "velocity", "acceleration"):
                 inputs[name] = inputs[name] * np.array([1, -1], np.float32)
