@@ -21,7 +21,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from folds import ROOT, cached, cell, print_header, print_row
+from folds import ROOT, cached, print_header, print_row
 
 from playstate import refine_actions, train_refiner
 from playstate.evaluate.footpass import pair_as_footpass
@@ -83,7 +83,8 @@ def print_accuracy(options: argparse.Namespace) -> None:
         pooled = score(truth, found)
         by_game = [score({game: truth[game]}, found)["micro"]["f1"] for game in truth]
         shares = [pooled["micro"]["precision"], pooled["micro"]["recall"]]
-        f1s = [cell(pooled, "micro", "f1"), *decimals([pooled["macro_f1"], *by_game])]
+        micro = pooled["micro"]["f1"], *pooled["micro"]["intervals"]["f1"]
+        f1s = ["{:.3f} [{:.3f}, {:.3f}]".format(*micro), *decimals([pooled["macro_f1"], *by_game])]
         print_row([name, *decimals(shares), *f1s])
     print()
     print_header(ACTIONS)
@@ -91,10 +92,16 @@ def print_accuracy(options: argparse.Namespace) -> None:
         print_row([name, *decimals(each["f1"] for each in score(truth, found)["classes"].values())])
 
     print()
+    print_reach(truth, main_rows)
+
+    print()
     print_header(["Actions", "Right", "Micro F1", "Macro F1"])
     ablations = {"Whole": main_rows["TAAD, refined"]} | {
         f"Without {name}": {game: ablated(taad[game], models[game], name) for game in truth}
         for name in WITHOUT
+    }
+    ablations["Without the detector's scores"] = {
+        game: refine_actions(taad[game].drop("confidence"), models[game]).actions for game in truth
     }
     ablations["Without the 48 matches"] = refined("taad", with_play=False)
     ablations["With one half of detections"] = refined("taad", with_both_halves=False)
@@ -173,6 +180,23 @@ def score(truth: Games, found: Games) -> dict:
     return score_classes(paired(truth, found))
 
 
+def print_reach(truth: Games, found: dict[str, Games]) -> None:
+    """True events, by whether TAAD's list has anything for their player at that time."""
+    as_one_class = [
+        {game: rows.with_columns(action=pl.lit("pass")) for game, rows in each.items()}
+        for each in (truth, found["TAAD"])
+    ]
+
+    def is_found(pairs: pl.DataFrame) -> np.ndarray:
+        return pairs.filter(IS_TRUE).sort("match", "true_row").select(IS_FOUND).to_numpy()[:, 0]
+
+    is_listed = is_found(paired(*as_one_class))
+    print_header([f"Of {is_listed.sum():,} listed", f"Of {(~is_listed).sum():,} not listed"])
+    for name in ("TAAD, refined", "DST"):
+        is_right = is_found(paired(truth, found[name]))
+        print_row([name, *(f"{is_right[part].sum():,}" for part in (is_listed, ~is_listed))])
+
+
 def print_calibration(truth: Games, refine: Callable) -> None:
     """Of the account with its candidates. Scores are raised so that the measure counts all."""
     results = {game: refine(game) for game in truth}
@@ -184,7 +208,7 @@ def print_calibration(truth: Games, refine: Callable) -> None:
     chance = pl.col("found_confidence") - 1
     bands = (
         pairs.filter(IS_FOUND)
-        .group_by(band=chance.cut(BANDS))
+        .group_by(band=pl.sum_horizontal(chance > edge for edge in BANDS))
         .agg(count=pl.len(), stated=chance.mean(), right=IS_TRUE.mean())
         .sort("stated")
     )

@@ -194,10 +194,11 @@ def test_refining_needs_no_pytorch(model, csv):
         (as_csv(FOUND) + "1,soon,home,3,pass,1\n", "out.csv", "soon"),
         (as_csv(FOUND) + "1,5,visitors,3,pass,1\n", "out.csv", "3 teams"),
         (as_csv(FOUND) + "1,900000,home,3,pass,1\n", "out.csv", "time in seconds"),
+        (as_csv([[1, 0, 9, 2, 85]]), "out.csv", "its scores are about 85"),
         (as_csv(FOUND * 60), "out.csv", "the most is 20,000"),
         ('{"events": {"g_H1": [[1, 0, 9, 2], [1, 0, 9, 12]]}}', "out.json", "event 2 of g_H1"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_bad_input_is_refused_and_nothing_is_written(model, csv, capsys, text, output, cause):
     csv.write_text(text)

@@ -54,6 +54,7 @@ def refine_actions(
     """
     refiner = load_refiner(model)
     source = read_list(detections, encoding, as_written=True)
+    refiner.detector.check_scale(source.name, source.rows["confidence"].drop_nulls().to_numpy())
     schema = source.rows.drop(_ADDED, strict=False).schema | _ADDED
     periods = [_refined(rows, refiner) for rows in source.periods().values()]
     rows = pl.concat([pl.DataFrame(schema=schema), *periods], how="diagonal")
@@ -75,6 +76,7 @@ def _refined(rows: pl.DataFrame, refiner: Refiner) -> pl.DataFrame:
     table = key.table(events)
     is_unmoved = (source != NO_SOURCE) & (events.frame == written.frame[source])
     time = np.where(is_unmoved, rows["time"].to_numpy()[source], table["time"].to_numpy().round(6))
+    # Taking off the detector's delay must not pass the clock's zero.
     time = time.clip(min(key.origin_s, 0))
     carried = rows[pl.Series(source).set(pl.Series(edit > RETIMED), None)]
     return carried.with_columns(

@@ -28,7 +28,7 @@ def proposals(possible: Events) -> Events:
     one, other = pairs_within(clock, clock, reach)
     miss = np.abs(clock[other] - clock[one])
     hit = sigmoid((TOLERANCE_FRAMES + 0.5 - miss) / _BLUR_FRAMES) * events.score[other]
-    chance = np.bincount(one, hit, len(events))
+    chance = np.bincount(one, hit, len(events)).astype(float)
     best = replace(events, score=chance)[strongest_within(clock, chance + events.score / 4, reach)]
     return best[best.score > _LEAST_CHANCE].in_order()
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playstate.arrays import Floats
+from playstate.errors import Refusal
 from playstate.read.footpass import RATE_HZ
 from playstate.refine.events import Events, by_player_and_action, strongest_within
 
@@ -19,6 +20,15 @@ class Detector:
     # Some of its scores, rising, and the share of all its scores that lie below each.
     scores: list[float]
     ranks: list[float]
+
+    def check_scale(self, source: str, scores: Floats) -> None:
+        """Scores on another scale, such as per cent, would all seem sure or all hopeless."""
+        if self.scores and len(scores):
+            low, high, middle = self.scores[0], self.scores[-1], float(np.median(scores))
+            are_chances = min(low, middle) >= 0 and max(high, middle) <= 1
+            if not (are_chances or low <= middle <= high):
+                cause = f"its scores are about {middle:g}, and the model knows {low:g} to {high:g}"
+                raise Refusal(source, cause, "Give scores on the scale that it was trained on")
 
     def on_time(self, detections: Events) -> Events:
         delay = np.array(self.delay_frames, int)[detections.action]

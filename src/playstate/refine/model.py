@@ -53,9 +53,7 @@ class Refiner:
     def events(self, detections: Events) -> Events:
         """One period's possible events, in order, with calibrated scores."""
         prepared = self.detector.prepare(detections)
-        events = self.calibration.calibrated(self.networks.propose(prepared), prepared)
-        # Nothing is put before the first detection, which could be before the clock's zero.
-        return replace(events, frame=np.maximum(events.frame, prepared.frame[0])).in_order()
+        return self.calibration.calibrated(self.networks.propose(prepared), prepared)
 
     def as_model(self, **card: Any) -> Model:
         settings = {"detector": asdict(self.detector), "calibration": asdict(self.calibration)}

@@ -54,7 +54,7 @@ def fit_networks(
     real_share = paired / (paired + _EVEN_AT_EVENTS)
 
     def real() -> Pair:
-        return pairs[random.integers(len(pairs))]
+        return pairs[int(random.integers(len(pairs)))]
 
     def made_up() -> Pair:
         truth = truths[random.integers(len(truths))]
@@ -141,7 +141,7 @@ def _batches(
             np.diff(sites.frame, prepend=-(2**40), append=2**40) > _PAUSE_FRAMES
         )
         even = np.linspace(0, len(sites), -(-len(sites) // _BATCH_SITES) + 1)
-        cuts = np.unique(pauses[nearest(pauses, even)])
+        cuts = np.unique(pauses[nearest(pauses.astype(float), even)])
         waiting += [_Batch(sites[a:b], labels[a:b], detections) for a, b in pairwise(cuts)]
         while len(waiting) > shuffled:
             yield waiting.pop(random.integers(len(waiting)))

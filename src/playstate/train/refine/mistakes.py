@@ -66,13 +66,13 @@ class Mistakes:
         is_mixed = self._is_seen[like] & self._is_seen[also_like]
         events, echoes = [], []
         for source, is_own in ((like, True), (np.where(is_mixed, also_like, like), False)):
-            event, echo = pairs_in_ranges(
+            event, index = pairs_in_ranges(
                 *np.searchsorted(self._echoes.event, [source, source + 1])
             )
-            kept = (self._echoes.part[echo] == _ACTOR) == is_own
-            kept &= random.random(len(echo)) > _DROPPED
+            kept = (self._echoes.part[index] == _ACTOR) == is_own
+            kept &= random.random(len(index)) > _DROPPED
             events.append(event[kept])
-            echoes.append(echo[kept])
+            echoes.append(index[kept])
         event, echo = np.concatenate(events), self._echoes[np.concatenate(echoes)]
 
         # What lay between two events is stretched to lie between the new two.
@@ -99,7 +99,7 @@ class Mistakes:
         extra = _BORROW * (wanted.action > PASS)
         borrows = random.random(len(wanted)) * (stop - first + extra) <= extra
         first_rare = np.count_nonzero(known.action <= PASS) % len(known)
-        first, stop = np.where(borrows, [[first_rare], [len(known)]], [first, stop])
+        first, stop = np.where(borrows, first_rare, first), np.where(borrows, len(known), stop)
         drawn = by_action[random.integers(first, stop, (2 * _TRIED, len(wanted)))]
         tried = known[drawn]
         cost = (
