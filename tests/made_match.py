@@ -4,6 +4,7 @@ The halves last 47 and 45 minutes on a pitch of 100 × 60 m, and the first team 
 """
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -146,6 +147,18 @@ def saved(results, folder):
         if (table := getattr(results, name)) is not None:
             table.write_csv(folder / f"{name}.csv")
     return folder
+
+
+def one_team():
+    """As from the home team's own vests."""
+    results, is_home = made(), pl.col("team") == "home"
+    return replace(
+        results,
+        summary=results.summary | {"teams": ["home"]},
+        stoppages=results.stoppages.with_columns(pl.when(is_home).then(pl.col("team", "player"))),
+        actions=results.actions.filter(is_home),
+        players=results.players.filter(is_home),
+    )
 
 
 def awkward():

@@ -10,7 +10,7 @@ import polars as pl
 import pytest
 from cdf import EventSchemaValidator
 from kloppy import domain, sportscode
-from made_match import ACTIONS, awkward, made, saved
+from made_match import ACTIONS, awkward, made, one_team, saved
 
 import playstate
 from playstate.cli import main
@@ -232,6 +232,43 @@ def test_the_command_refuses_and_writes_nothing(tmp_path, monkeypatch, capsys, a
         main(["export", "match", *arguments.split()])
     assert cause in capsys.readouterr().err
     assert demo_minute.files(tmp_path / "match") == before and not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("ending", [".out", ".parquet"])
+@pytest.mark.parametrize("format", Format)
+def test_an_earlier_export_is_replaced(tmp_path, format, ending):
+    folder, output = saved(awkward(), tmp_path / "match"), tmp_path / f"x{ending}"
+    output.touch()
+    playstate.export_match(folder, format, output)
+    notes = playstate.export_match(folder, "sportscode", output)
+    assert clips(output) and "end in .xml" in notes[-1]
+
+
+def test_no_other_file_is_replaced(tmp_path):
+    folder, own = saved(made(), tmp_path / "match"), tmp_path / "own"
+    own.mkdir()
+    demo_minute.tracking().write_parquet(own / "tracking.parquet")
+    (own / "cut.parquet").write_bytes(b"PAR1 cut off")
+    (own / "cut.zip").write_bytes(b"PK cut off")
+    (own / "coded.xml").write_text('<?xml version="1.0"?>\n<file>\n<ALL_INSTANCES>')
+    truth = {"keys": ["a_H1"], "events": {"a_H1": [[9, 0, 7, 1, 1, 0]]}}
+    (own / "truth.json").write_text(json.dumps(truth))
+    playstate.export_match(folder, "xlsx", own / "edited.xlsx")
+    book = openpyxl.load_workbook(own / "edited.xlsx")
+    book.properties.lastModifiedBy = "The coach"
+    book.save(own / "edited.xlsx")
+    before = demo_minute.files(own)
+    for name in before:
+        with pytest.raises(playstate.Refusal, match="not an earlier export"):
+            playstate.export_match(folder, "spadl", own / name)
+    assert demo_minute.files(own) == before
+
+
+def test_with_one_team_a_team_mates_next_action_is_no_proof_that_a_pass_arrived(export):
+    actions = made().actions.filter(team="home").with_columns(outcome=pl.lit(None, pl.String))
+    assert pl.read_csv(export("spadl", replace(made(), actions=actions)))["result_id"][0] == 1
+    alone = replace(one_team(), actions=actions)
+    assert pl.read_csv(export("spadl", alone))["result_id"][:2].to_list() == [0, 1]
 
 
 def test_the_command_says_what_took_a_stand_in(tmp_path, capsys):

@@ -6,7 +6,7 @@ import demo_minute
 import polars as pl
 import pytest
 from chromium import LAPTOP
-from made_match import awkward, made
+from made_match import awkward, made, one_team
 
 import playstate
 from playstate.report import report_html
@@ -66,6 +66,15 @@ def test_a_models_scores_and_a_review_are_shown():
     words = words_of(html_of(made(models=[model], review=review)))
     assert "Frames right 92.3% a <real> match" in words and "no measured accuracy" not in words
     assert "accepted 3 items and rejected 1, and 8 are undecided" in words
+    assert words.startswith("Partly reviewed match report")
+    assert words_of(html_of(made(review=review | {"open": 0}))).startswith("Reviewed match")
+    assert words_of(html_of(made(review=review | {"edits": 0}))).startswith("Match report")
+
+
+def test_one_team_alone_has_no_share_of_passes_completed():
+    both, alone = (words_of(html_of(results)) for results in (made(), one_team()))
+    assert "Passes completed" in both and "Passes completed" not in alone
+    assert "Opponent or unclear" in alone
 
 
 def test_a_match_that_is_much_unknown_gets_no_share_and_no_verdict_on_restarts():

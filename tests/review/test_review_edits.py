@@ -1,5 +1,6 @@
 import json
 import random
+import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -19,6 +20,7 @@ from playstate.report import report_of
 from playstate.review.commands import Command
 from playstate.review.folder import read_folder
 from playstate.review.items import Declined, in_order
+from playstate.review.recount import current_results
 from playstate.review.session import Review, Stale
 
 
@@ -266,6 +268,46 @@ def test_totals_and_the_report_follow_the_edits(plain):
     player = pl.read_csv(plain.folder / "players.csv").row(HOME_7, named=True)
     assert (player["shot_count"], player["effective_minutes"]) == (1, 0.83)
     assert (plain.folder / "report.html").read_bytes() == report_of(plain.folder)
+
+
+def test_exports_and_seasons_never_see_totals_that_are_behind(plain):
+    plain.do("change", plain.live("stoppage")[1], start=560)
+    plain.do("add", start=590, label="shot", column=HOME_7)
+    before, notes = files(plain.folder), []
+    behind = current_results(plain.folder, notes)
+    assert files(plain.folder) == before and notes == []
+    assert (behind.summary["total"]["stopped_s"], behind.reviewed) == (30, "partly")
+    plain.review.write_files()
+    written = current_results(plain.folder, notes)
+    assert behind.players.equals(written.players)
+    assert behind.status["in_play"].equals(written.status["in_play"])
+
+
+def test_totals_follow_a_table_edited_by_hand_or_a_note_says_why_not(folder):
+    (folder / "stoppages.csv").write_text("period,start,end,restart\n1,540,547,corner\n")
+    results = current_results(folder, [])
+    assert (results.summary["total"]["stopped_s"], results.reviewed) == (7, "no")
+    (folder / "tracking.parquet").unlink()
+    assert "do not follow" in playstate.export_match(folder, "xlsx", folder / "a.xlsx")[0]
+
+
+def test_a_review_killed_before_any_edit_does_not_bar_analysis(desk, tmp_path):
+    with pytest.raises(Refusal, match="open for review"):
+        demo_minute.analysis().write(desk.folder)
+    looked_at = shutil.copytree(desk.folder, tmp_path / "looked at")
+    desk.do("accept", desk.live()[0])
+    edited = shutil.copytree(desk.folder, tmp_path / "edited")
+    demo_minute.analysis().write(looked_at)
+    with pytest.raises(Refusal, match="has been reviewed"):
+        demo_minute.analysis().write(edited)
+
+
+def test_a_video_is_named_once(folder, tmp_path):
+    (video := tmp_path / "stand.mp4").touch()
+    with Desk(folder, videos=[video], video_offsets=["1:40"]) as desk:
+        desk.do("accept", desk.live()[0])
+    assert [(each.path, each.offset_s) for each in read_folder(folder).videos] == [(video, 100)]
+    assert playstate.export_match(folder, "sportscode", tmp_path / "a.xml", only="in-play") == []
 
 
 @pytest.mark.parametrize("has_store", [True, False])

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import demo_minute
 import polars as pl
@@ -14,6 +15,9 @@ from distributed import LocalCluster
 
 import playstate
 from playstate.cli import main
+from playstate.review.commands import Command
+from playstate.review.folder import read_folder
+from playstate.review.session import Review
 from playstate.season.pools import on_local_cores
 from playstate.write.folder import FILES, REVIEW
 
@@ -74,7 +78,8 @@ def test_what_changed_is_done_again_and_a_bad_match_stops_no_other(season, tmp_p
     assert "3 matches: 1 analysed, 1 unchanged, 1 failed" in printed.out
     assert "Analysed b (100%)" in printed.err and "ab is left out" in printed.err
     assert "Hull" in pl.read_csv("out/teams.csv")["team"]
-    assert "ab is left out" in (tmp_path / "out" / "report.html").read_text("utf-8")
+    report = (tmp_path / "out" / "report.html").read_text("utf-8")
+    assert "ab is left out" in report and str(tmp_path) not in report
     assert list(json.loads((tmp_path / "out" / "season.json").read_text())["failed"]) == ["ab"]
 
 
@@ -96,8 +101,21 @@ def test_a_review_is_counted_and_never_overwritten(season, tmp_path):
     assert result.team_matches.filter(match="a")["shot_count"].sum() == len(actions) > 0
     assert any("a has changed" in note for note in result.notes)
 
-    shutil.copytree(match, "in/c")
-    assert season().reviewed == ["a", "c"] and files(tmp_path / "in" / "c") == before
+    shutil.move(match, "in/c")
+    (tmp_path / "in" / "a.parquet").unlink()
+    assert season().reviewed == ["c"] and files(tmp_path / "in" / "c") == before
+
+
+def test_a_file_beside_its_own_match_folder_counts_once_with_its_review(season, tmp_path):
+    match = shutil.copytree(tmp_path / "out" / "matches" / "a", tmp_path / "in" / "a")
+    with closing(Review(read_folder(match))) as review:
+        review.edit(Command(version=review.version, do="stop", period=1, start=demo_minute.START))
+    stopped_s = json.loads((match / "summary.json").read_text())["total"]["stopped_s"]
+    shutil.copytree("out/matches/b", "in/bare", ignore=shutil.ignore_patterns("tracking.*"))
+    result = season()
+    assert result.matches["match", "reviewed"].rows() == [("a", "partly"), ("b", "no")]
+    assert result.matches["stopped_s"][0] == stopped_s
+    assert "--only status: bare" in result.notes[0] and "counts once" in result.notes[1]
 
 
 def test_a_table_that_someone_has_edited_is_not_replaced(season, tmp_path):

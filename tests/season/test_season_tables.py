@@ -50,6 +50,15 @@ def test_clubs_and_players_are_followed_home_and_away():
     assert notes == []
 
 
+def test_a_name_is_one_however_it_is_typed():
+    second = swapped(made(names={"7": "ADA  SÉVEN"}))
+    rows = rows_of((made(), "Kasımpaşa", "Köln"), (second, "Ko\u0308ln", "KASIMPASA"))  # noqa: RUF001
+    tables = season_tables(rows, [])
+    assert tables["teams"]["matches"].to_list() == [2, 2]
+    assert tables["matches"]["team_1"][1] == tables["team_matches"]["opponent"][0] == "Köln"
+    assert tables["players"]["person", "matches"].row(0) == ("Ada Seven", 2)
+
+
 def test_unnamed_clubs_are_owned_up_to_and_namesakes_are_kept_apart():
     notes = []
     tables = season_tables(rows_of((made(names={"9": "Ada Seven"}),), (made(),)), notes)

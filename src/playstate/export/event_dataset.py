@@ -27,7 +27,7 @@ _FACTORY = domain.EventFactory()
 
 def to_kloppy(match: "str | PathLike[str] | Analysis") -> domain.EventDataset:
     """The actions of a match folder or an `Analysis`. Each `raw_event` is the action's row."""
-    results = results_of(match)
+    results = results_of(match, [])
     job = Job(results)
     plays = results.turned(job.plays(), results.teams[0])
     periods = {}

@@ -17,6 +17,16 @@ class Format(StrEnum):
     xlsx = "xlsx"
 
 
+ENDINGS = {
+    Format.spadl: (".csv", ".parquet"),
+    Format.cdf: (".jsonl",),
+    Format.sportscode: (".xml",),
+    Format.soccernet: (".json",),
+    Format.footpass: (".json",),
+    Format.xlsx: (".xlsx",),
+}
+
+
 class Clips(StrEnum):
     actions = "actions"
     in_play = "in-play"

@@ -9,16 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from playstate.errors import Refusal
-from playstate.export.formats import Format, Options
+from playstate.export.formats import ENDINGS, Format, Options
 from playstate.export.job import Job
-from playstate.results.stored import Results, read_results
-from playstate.write.folder import FILES, REVIEW, SUMMARY
-from playstate.write.staging import replace_file
+from playstate.export.output import write_output
+from playstate.results.stored import Results
+from playstate.review.recount import current_results
 
 if TYPE_CHECKING:
     from playstate.analysis import Analysis
-
-_KEPT_IN_A_FOLDER = {*FILES, REVIEW, "checked.csv", "video.mp4"}
 
 
 def export_match(
@@ -52,24 +50,19 @@ def export_match(
         raise Refusal(f"--format {format}", "there is no such format", f"Give {', '.join(Format)}")
     options = Options(match_id, _listed(kick_off), _listed(video_offset), only, period, lead, lag)
     options.check_for(Format(format))
-    results, output = results_of(match), Path(output).expanduser()
-    _check_output(output, results)
-    job = Job(replace(results, name=match_id or results.name), options, output.suffix.lower())
-    content = import_module(f"{__package__}.{format}").write(job)
-    try:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        replace_file(output.resolve(), content)
-    except OSError as error:
-        cause = f"the file cannot be written ({error.strerror})"
-        remedy = "Give a place that you can write to, and close the file if it is open"
-        raise Refusal(output, cause, remedy) from error
-    return job.notes
+    output, notes = Path(output).expanduser(), list[str]()
+    results, ending = results_of(match, notes), output.suffix.lower()
+    job = Job(replace(results, name=match_id or results.name), options, ending, notes)
+    write_output(output, import_module(f"{__package__}.{format}").write(job))
+    if ending not in (usual := ENDINGS[Format(format)]):
+        notes.append(f"Other programs expect this file's name to end in {' or '.join(usual)}.")
+    return notes
 
 
-def results_of(match: "str | PathLike[str] | Analysis") -> Results:
+def results_of(match: "str | PathLike[str] | Analysis", notes: list[str]) -> Results:
     """An analysis is named after its source file."""
     if isinstance(match, str | PathLike):
-        return read_results(match)
+        return current_results(match, notes)
     name = match.source.name.partition(".")[0] if match.source else "match"
     return Results(name, match.summary, match.status, match.stoppages, match.actions, match.players)
 
@@ -78,15 +71,3 @@ def _listed(given: Any) -> list[Any] | None:
     if given is None:
         return None
     return [given] if isinstance(given, str | float | int | datetime) else list(given) or None
-
-
-def _check_output(output: Path, results: Results) -> None:
-    target, remedy = output.resolve(), "Give -o another name"
-    if target.is_dir():
-        raise Refusal(output, "this is a folder", "Give -o the name of a file")
-    if target.exists() and not target.is_file():
-        raise Refusal(output, "this is not an ordinary file", remedy)
-    if target.name.lower() in _KEPT_IN_A_FOLDER and (target.parent / SUMMARY).exists():
-        raise Refusal(output, "this name belongs to the match folder", remedy)
-    if target in (Path(video["path"]).resolve() for video in results.summary["videos"]):
-        raise Refusal(output, "this is the match's video, and would be lost", remedy)

@@ -38,11 +38,13 @@ def plays(results: Results) -> pl.DataFrame:
     added: list[tuple[Any, ...]] = []
     for (period,), actions in table.group_by("period", maintain_order=True):
         stoppages = results.stoppages.filter(period=period).sort("start").rows(named=True)
-        added += _added(actions.rows(named=True), stoppages)
+        added += _added(actions.rows(named=True), stoppages, len(results.teams) == 1)
     return table.hstack(pl.DataFrame(added, schema=_ADDED, orient="row")).with_row_index("id")
 
 
-def _added(actions: list[dict[str, Any]], stoppages: list[dict[str, Any]]) -> Iterator[tuple]:
+def _added(
+    actions: list[dict[str, Any]], stoppages: list[dict[str, Any]], is_one_team: bool
+) -> Iterator[tuple]:
     restarts = _restarts(actions, stoppages)
     for index, action in enumerate(actions):
         following = actions[index + 1] if index + 1 < len(actions) else None
@@ -65,6 +67,8 @@ def _added(actions: list[dict[str, Any]], stoppages: list[dict[str, Any]]) -> It
         is_shot = kind == "shot" or is_goal
         received = _received_time(action, following)
         restart = "throw_in" if kind == "throw_in" else restarts.get(index)
+        if is_one_team and following and following["player"] != action["player"]:
+            following = None  # the other team may have had the ball in between, unseen
         success = is_goal if is_shot else _success(action, following, stoppage)
         yield restart, is_shot, is_goal, success, received
 

@@ -8,6 +8,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
 from playstate.export.job import Job
+from playstate.export.output import AUTHOR
 from playstate.results.effective_time import quarter_hours, share_in_play, time_lost
 from playstate.results.players import with_rates
 from playstate.results.stored import Results
@@ -47,7 +48,7 @@ def _about(results: Results) -> Iterator[tuple[str, str]]:
     yield "places", "Metres from the centre spot, as played, so teams change ends"
     yield "empty cells", "Not known"
     yield "ball track used", "yes" if summary["ball_used"] else "no"
-    yield "reviewed", "yes" if summary.get("review") else "no"
+    yield "reviewed", results.reviewed
     yield from ((f"{model['task']} model", model["name"]) for model in summary["models"])
     yield from (("note", note) for note in summary["data_quality"]["notes"])
     yield "playstate", summary["playstate_version"]
@@ -56,6 +57,7 @@ def _about(results: Results) -> Iterator[tuple[str, str]]:
 def workbook(sheets: Mapping[str, pl.DataFrame]) -> bytes:
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
+        book.set_properties({"author": AUTHOR})
         heading = book.add_format({"bold": True, "bottom": 1, "bg_color": "#F4F6F8"})
         percent = book.add_format({"num_format": "0.0%"})
         for name, table in sheets.items():

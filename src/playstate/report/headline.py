@@ -11,15 +11,20 @@ from playstate.results.effective_time import clock_start_s, period_name, share_i
 from playstate.results.stored import Results
 from playstate.results.words import clock, counted, plural, team_label, term
 
+_KINDS = {
+    "no": "Match report",
+    "partly": "Partly reviewed match report",
+    "yes": "Reviewed match report",
+}
+
 
 def headline(results: Results) -> Html:
     summary = results.summary
-    kind = "Reviewed match report" if summary.get("review") else "Match report"
     chips = [team_chip(results, team) for team in results.teams]
     notes = summary["data_quality"]["notes"]
     return tag(
         "header",
-        tag("p.label", kind),
+        tag("p.label", _KINDS[results.reviewed]),
         tag("h1", chips[0], [(tag("span.faint", " v "), chip) for chip in chips[1:]]),
         tag("p.verdict", _verdict(summary["total"])),
         tag("div.tiles", _time_tiles(results), _running_tiles(results)),

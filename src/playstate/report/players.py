@@ -103,14 +103,16 @@ def _actions(results: Results, players: pl.DataFrame, team: str) -> Html:
     assert results.actions is not None
     passes = results.actions.filter(team=team, action="pass").drop_nulls("outcome")
     completed = dict(passes.group_by("player").agg((pl.col("outcome") == "complete").mean()).rows())
+    columns = [_PLAYER, *(Column(plural(term(action)).capitalize()) for action in ACTIONS)]
+    # With one team tracked no pass is seen to be cut out, so everyone would complete them all.
+    has_rival = results.rival(team) is not None
+    columns += [Column("Passes completed", hint="Of those whose outcome is known")] * has_rival
 
     def cells(row: dict[str, Any]) -> list[Cell]:
         share = None if row["pass_count"] is None else completed.get(row["player"])
-        return [_who(results, row), *(number(row[name]) for name in COUNTS), number(share, ".0%")]
+        counts = (number(row[name]) for name in COUNTS)
+        return [_who(results, row), *counts, *[number(share, ".0%")] * has_rival]
 
-    titles = (Column(plural(term(action)).capitalize()) for action in ACTIONS)
-    completion = Column("Passes completed", hint="Of those whose outcome is known")
-    columns = [_PLAYER, *titles, completion]
     return table(columns, map(cells, players.rows(named=True)), sortable=True)
 
 

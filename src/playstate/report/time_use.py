@@ -98,7 +98,8 @@ def _by_restart(results: Results) -> Html:
         title = plural(term(restart)).capitalize() if restart else "Unclear"
         rows.append([title, shares, *figures(part)])
     rows.append([tag("strong", "All"), None, *(tag("strong", each) for each in figures(lost))])
-    headings = [Column(team_chip(results, t) if t else "Unclear", "wraps") for t in teams]
+    nobody = "Unclear" if len(results.teams) == 2 else "Opponent or unclear"
+    headings = [Column(team_chip(results, t) if t else nobody, "wraps") for t in teams]
     return table([Column("", "text"), Column("", "chart"), *headings], rows)
 
 

@@ -40,6 +40,14 @@ class Results:
     def pitch(self) -> Pitch:
         return Pitch(**self.summary["pitch"])
 
+    @property
+    def reviewed(self) -> str:
+        """One of no, partly and yes. It is yes once no suggestion is undecided."""
+        review = self.summary.get("review")
+        if not review or review.get("edits") == 0:
+            return "no"
+        return "yes" if review["open"] == 0 else "partly"
+
     def club(self, team: str) -> str:
         """The provider's name for a team, or else the one in the tables."""
         return self.summary["data_quality"]["reading"].get("team_names", {}).get(team) or team

@@ -9,6 +9,7 @@ import polars as pl
 
 from playstate.report import report_html
 from playstate.results.players import players_table
+from playstate.results.stored import Results
 from playstate.results.summary import summarise
 from playstate.results.timeline import status_table
 from playstate.review.checked import Checked
@@ -33,24 +34,32 @@ def all_files(
     folder: Folder, evidence: Evidence, items: Sequence[Item], checked: Checked, edits: int
 ) -> dict[str, bytes]:
     """The labels and all that follows from them, with the summary last."""
-    match, files = folder.sheet.match, label_files(folder, items, checked)
+    files, results = label_files(folder, items, checked), totalled(folder, evidence, items)
+    summary = results.summary | {"review": _progress(folder, items, checked, edits)}
+    results.status.write_parquet(parquet := io.BytesIO())
+    files["status.parquet"] = parquet.getvalue()
+    if results.players is not None:
+        candidates = folder.sheet.table((i for i in items if i.state == "candidate"), "action")
+        files["candidates.csv"] = candidates.write_csv().encode()
+        files["players.csv"] = results.players.write_csv().encode()
+        files["report.html"] = report_html(
+            summary, results.status, results.stoppages, results.actions, results.players
+        )
+    return files | {SUMMARY: summary_json(summary, summary.get("files", {}) | checksums(files))}
+
+
+def totalled(folder: Folder, evidence: Evidence, items: Sequence[Item]) -> Results:
+    """The items as tables, with the status and the totals that follow from them."""
+    match = folder.sheet.match
     motions = [evidence.motion(period.number) for period in match.periods]
     statuses = [evidence.status(period.number, items) for period in match.periods]
     status = _with_probability(folder, status_table(match, statuses))
-    status.write_parquet(parquet := io.BytesIO())
-    files["status.parquet"] = parquet.getvalue()
-
     totals = summarise(match, motions, statuses, status, [])
     summary = folder.summary | {name: totals[name] for name in ("periods", "total")}
-    summary["review"] = _progress(folder, items, checked, edits)
-    if "actions" in folder.labels:
-        actions, stoppages = (_account(folder, items, kind) for kind in ("action", "stoppage"))
-        players = players_table(match, motions, statuses, actions)
-        candidates = folder.sheet.table((i for i in items if i.state == "candidate"), "action")
-        files["candidates.csv"] = candidates.write_csv().encode()
-        files["players.csv"] = players.write_csv().encode()
-        files["report.html"] = report_html(summary, status, stoppages, actions, players)
-    return files | {SUMMARY: summary_json(summary, summary.get("files", {}) | checksums(files))}
+    actions = _account(folder, items, "action") if "actions" in folder.labels else None
+    players = None if actions is None else players_table(match, motions, statuses, actions)
+    stoppages = _account(folder, items, "stoppage")
+    return Results(folder.path.name, summary, status, stoppages, actions, players)
 
 
 def _with_probability(folder: Folder, status: pl.DataFrame) -> pl.DataFrame:

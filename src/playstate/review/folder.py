@@ -70,6 +70,8 @@ def read_folder(
     recordings = labelled.recordings
     if videos:
         recordings = place_videos(labelled.match, videos, video_offsets)
+        # Written with the totals, so that the next review, exports and training find them.
+        summary["videos"] = [each.as_json() for each in recordings]
     for file in dict.fromkeys(each.path for each in recordings):
         if cause := _why_unplayable(file):
             if videos:

@@ -1,8 +1,9 @@
 """Analyses a folder of matches, and adds them up into a season's tables and report."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,8 @@ from playstate.errors import Refusal
 from playstate.game import Pitch
 from playstate.models.choice import ModelChoice, choose_models
 from playstate.read.pitch import parse_pitch
-from playstate.results.stored import read_results
+from playstate.review.recount import current_results
+from playstate.season.copies import without_copies
 from playstate.season.fixtures import Fixture, read_fixtures
 from playstate.season.folder import SeasonFolder
 from playstate.season.inputs import find_matches
@@ -22,6 +24,8 @@ from playstate.season.report import season_html
 from playstate.season.tables import MatchRows, match_rows, season_tables
 from playstate.season.task import Task, analyse
 from playstate.write.folder import is_reviewed
+
+_OPTIONS = {"units", "roster", "encoding", "columns", "corners", "use_ball"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,16 +98,17 @@ def analyze_season(
     failed = dict(_run(due, jobs, scheduler, progress))
 
     progress("Adding up the season", len(due), len(due))
-    rows = list(_rows(tasks, fixtures, failed))
-    failed = {name: failed[name] for name in fixtures if name in failed}
+    rows = _rows(tasks, fixtures, failed, notes)
+    failed = {name: _shorn(failed[name], folder, output) for name in fixtures if name in failed}
     if not rows:
         cause = f"no match could be analysed ({next(iter(failed.values())).rstrip('.')})"
         raise Refusal(folder, cause, "Mend the files, or analyse one alone to see more")
     tables = season_tables(rows, notes)
     report = season_html(output, folder.resolve().name, tables, rows, failed, notes)
     season.write(tables, report, failed)
+    counted = tables["matches"]["match"]
     analysed, skipped, kept = (
-        [task.name for task in group if task.name not in failed]
+        [task.name for task in group if task.name in counted]
         for group in (due, unchanged, reviewed)
     )
     return Season(
@@ -116,14 +121,7 @@ def _check(jobs: int | None, scheduler: Any, options: dict[str, Any]) -> None:
         raise Refusal(f"--jobs {jobs}", "no match would be analysed", "Give 1 or more")
     if jobs is not None and scheduler is not None:
         raise Refusal("--jobs", "a cluster's size is its own", "Give --jobs or --scheduler")
-    if unknown := options.keys() - {
-        "units",
-        "roster",
-        "encoding",
-        "columns",
-        "corners",
-        "use_ball",
-    }:
+    if unknown := options.keys() - _OPTIONS:
         raise TypeError(f"analyze_season() got an unexpected keyword argument {min(unknown)!r}")
 
 
@@ -145,13 +143,31 @@ def _run(
                 yield task.name, problem
 
 
+def _shorn(problem: str, *folders: Path) -> str:
+    """The report may be passed on, so it does not say where the files lie on this machine."""
+    for folder in folders:
+        problem = problem.replace(f"{folder}{os.sep}", "")
+    return problem
+
+
 def _rows(
-    tasks: list[Task], fixtures: dict[str, Fixture], failed: dict[str, str]
-) -> Iterator[MatchRows]:
+    tasks: list[Task], fixtures: dict[str, Fixture], failed: dict[str, str], notes: list[str]
+) -> list[MatchRows]:
     """One match is in memory at a time. One that cannot be read back joins `failed`."""
+
+    def read(task: Task) -> MatchRows:
+        return match_rows(task, current_results(task.folder, notes), fixtures[task.name])
+
+    rows = {}
     for task in tasks:
         if task.name not in failed:
             try:
-                yield match_rows(task, read_results(task.folder), fixtures[task.name])
+                rows[task] = read(task)
             except Refusal as refusal:
                 failed[task.name] = str(refusal)
+    takes = dict(without_copies(rows, notes))
+    return [
+        rows[task] if takes[task] is task else read(replace(task, folder=takes[task].folder))
+        for task in rows
+        if task in takes
+    ]

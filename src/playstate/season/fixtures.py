@@ -12,6 +12,7 @@ from playstate.read.names import same_id
 from playstate.read.pitch import parse_pitch
 from playstate.read.table import read_table
 from playstate.season.inputs import MatchInput
+from playstate.season.spelling import folded
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def read_fixtures(
 
 def _fixture(file: Path, row: dict[str, str | None]) -> Fixture:
     home, away = row.get("home"), row.get("away")
-    if home and home == away:
+    if home and away and folded(home) == folded(away):
         raise Refusal(file, f"in {row['match']}, {home} plays itself", "Correct that row")
     try:
         return Fixture(home, away, parse_pitch(row.get("pitch")))

@@ -57,7 +57,7 @@ def find_matches(
     if not folder.is_dir():
         cause = "this is not a folder" if folder.exists() else "there is no such folder"
         raise Refusal(folder, cause, "Give a folder of matches")
-    found, spare = [], []
+    found, spare, trackless = [], [], []
     named = {os.path.realpath(each) for each in given if isinstance(each, str | Path)}
     for directory, files in _directories(folder, {output.resolve()}):
         files = [file for file in files if os.path.realpath(file) not in named]
@@ -65,6 +65,8 @@ def find_matches(
         used = {file for match in own for file in match.files}
         if not (directory / SUMMARY).exists():
             spare += [file for file in files if file not in used and _is_worth_a_note(file)]
+        elif not own:
+            trackless.append(directory.relative_to(folder).as_posix())
         found += own
     if not found:
         remedy = "Give a folder of tracking tables, providers' files or folders of them"
@@ -78,6 +80,8 @@ def find_matches(
     names = [file.relative_to(folder).as_posix() for file in spare]
     more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
     notes = [f"Not part of any match: {', '.join(names[:_MOST_LISTED])}{more}."] if names else []
+    if trackless:
+        notes.append(f"Left out, with no tracking, as after --only status: {', '.join(trackless)}.")
     return {name: matches[name] for name in sorted(matches, key=natural)}, notes
 
 
@@ -111,6 +115,8 @@ def _matches_in(directory: Path, files: list[Path], top: Path) -> Iterator[Match
     def match(source: Path, is_alone: bool, *others: Path) -> MatchInput:
         way = directory.relative_to(top).parts
         name = "_".join(way if is_alone and way else (*way, stem(source)))
+        if not way and source.name == TRACKING and is_alone:
+            name = top.resolve().name
         rosters = [
             file
             for file in files

@@ -38,6 +38,7 @@ _NOTABLE_CHANGE = 0.05
 # A cameo is run at a pace that says nothing of a whole match.
 _CAMEO_SHARE = 0.25
 _MATCHES_ACROSS = 20
+_REVIEWED = {"yes": "reviewed", "partly": "partly reviewed"}
 
 
 def season_html(
@@ -71,7 +72,9 @@ def _headline(title: str, tables: Tables, failed: Mapping[str, str], notes: Sequ
     matches = tables["matches"]
     timed = matches.drop_nulls("share_in_play").sort("effective_s", maintain_order=True)
     verdict: list[Any] = ["No match is seen well enough for an average of effective time."]
-    tiles = [tile("Matches", len(matches), f"{matches['reviewed'].sum()} reviewed")]
+    counts = {words: (matches["reviewed"] == state).sum() for state, words in _REVIEWED.items()}
+    reviews = ", ".join(f"{count} {words}" for words, count in counts.items() if count)
+    tiles = [tile("Matches", len(matches), reviews or "None reviewed")]
     if len(timed):
         mean = timed.select(pl.mean("effective_s", "duration_s", "stopped_s", "stoppages"))
         played, length, stopped, stoppages = mean.row(0)
@@ -129,13 +132,14 @@ def _matches(folder: Path, matches: pl.DataFrame, rows: Sequence[MatchRows]) -> 
     longest = max(matches["duration_s"])
 
     def cells(place: int, match: MatchRows) -> list[Any]:
-        row = match.match
+        row = matches.row(place - 1, named=True)
+        review = _REVIEWED.get(row["reviewed"])
         way = os.fsencode(Path(os.path.relpath(match.folder / REPORT, folder)).as_posix())
         link = tag("a", row["match"], href=quote(way))
         return [
             number(place),
-            Cell([link, row["reviewed"] and tag("small", "reviewed")], row["match"]),
-            " v ".join(filter(None, (row["team_1"], row["team_2"]))),
+            Cell([link, review and tag("small", review)], row["match"]),
+            " v ".join(_club(team) for team in (row["team_1"], row["team_2"]) if team),
             state_bar(row, longest),
             *(_time(row[f"{state}_s"]) for state in STATE_NAMES),
             number(row["share_in_play"], ".0%"),

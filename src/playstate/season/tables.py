@@ -14,6 +14,7 @@ from playstate.results.effective_time import share_in_play, time_lost
 from playstate.results.players import COUNTS, MEASURES, with_rates
 from playstate.results.stored import Results
 from playstate.season.fixtures import Fixture
+from playstate.season.spelling import first_spellings
 from playstate.season.task import Task
 
 SIDES = ("home", "away")
@@ -49,7 +50,7 @@ def match_rows(task: Task, results: Results, fixture: Fixture) -> MatchRows:
         **dict(zip(("team_1", "team_2"), [*clubs.values(), None], strict=False)),
         **times,
         "stoppages": total["stoppages"],
-        "reviewed": bool(results.summary.get("review")),
+        "reviewed": results.reviewed,
         "source": task.place,
     }
     lost, teams = time_lost(results), []
@@ -83,8 +84,14 @@ def _restart_columns(lost: pl.DataFrame) -> dict[str, Any]:
 
 
 def season_tables(rows: Sequence[MatchRows], notes: list[str]) -> dict[str, pl.DataFrame]:
+    matches = _frame([each.match for each in rows])
     team_matches = _frame([team for each in rows for team in each.teams])
-    player_matches = with_rates(_identified(pl.concat(each.players for each in rows)))
+    players = pl.concat(each.players for each in rows)
+    clubs, names = first_spellings(team_matches["team"]), first_spellings(players["name"])
+    matches = matches.with_columns(pl.col("team_1", "team_2").replace(clubs))
+    team_matches = team_matches.with_columns(pl.col("team", "opponent").replace(clubs))
+    players = players.with_columns(pl.col("team").replace(clubs), pl.col("name").replace(names))
+    player_matches = with_rates(_identified(players))
     if team_matches.drop_nulls("opponent")["team"].is_in(SIDES).any():
         notes.append(
             "Some matches name no clubs, so “home” and “away” add up all home and all away sides, "
@@ -92,7 +99,7 @@ def season_tables(rows: Sequence[MatchRows], notes: list[str]) -> dict[str, pl.D
             "fixtures.csv, with the columns match, home and away."
         )
     tables = {
-        "matches": _frame([each.match for each in rows]),
+        "matches": matches,
         "teams": _team_totals(team_matches),
         "team_matches": team_matches,
         "players": _player_totals(player_matches),

@@ -10,7 +10,7 @@ from playstate import __version__
 from playstate.analysis import analyze
 from playstate.errors import Refusal
 from playstate.models.file import Model
-from playstate.write.folder import SUMMARY, check_folder
+from playstate.write.folder import SUMMARY, TRACKING, check_folder
 from playstate.write.staging import replace_file
 
 FORMAT_VERSION = 1
@@ -28,6 +28,10 @@ class Task:
     folder: Path
     record: Path
     version: str = __version__
+
+    @property
+    def is_of_a_match_folder(self) -> bool:
+        return self.source.name == TRACKING and self.source.with_name(SUMMARY).exists()
 
     def is_done(self) -> bool:
         """Whether the match folder is whole, and came from these files with these settings."""

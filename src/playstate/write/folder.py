@@ -3,8 +3,9 @@
 import hashlib
 import json
 import os
+import sqlite3
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,18 @@ def check_folder(folder: Path, source: Path | None) -> None:
 
 def is_reviewed(folder: Path) -> bool:
     """Whether the folder holds a person's decisions, or is open for review now."""
-    return (folder / REVIEW).exists() or CHECKED in _written_files(folder / SUMMARY)
+    return _is_in_use(folder / REVIEW) or CHECKED in _written_files(folder / SUMMARY)
+
+
+def _is_in_use(store: Path) -> bool:
+    """A review that was killed before its first edit leaves a store with nothing in it to lose."""
+    if not store.exists():
+        return False
+    try:
+        with closing(sqlite3.connect(f"{store.resolve().as_uri()}?mode=ro", 0, uri=True)) as db:
+            return db.execute("SELECT revision FROM review").fetchall() != [(0,)]
+    except sqlite3.Error:  # locked by its server, or damaged
+        return True
 
 
 def holds_source(folder: Path, source: Path | None) -> bool:

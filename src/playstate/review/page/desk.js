@@ -213,7 +213,7 @@ async function recover(error) {
     say(`${error.message}.`, true);
   } else {
     isCutOff = !(await news().catch(() => null));
-    say(`Not saved. ${error.message}`, true);
+    say(isCutOff ? "Not saved." : `Not saved. ${error.message}`, true);
     if (!isCutOff) reportError(error);
   }
 }

@@ -1,0 +1,55 @@
+"""The file that an export writes, which must not cost the user another."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+import polars as pl
+
+from playstate.errors import Refusal
+from playstate.write.folder import CHECKED, FILES, REVIEW, SUMMARY
+from playstate.write.staging import replace_file
+
+AUTHOR = "playstate"
+_KEPT_IN_A_FOLDER = {*FILES, REVIEW, CHECKED, "video.mp4"}
+_SPADL = "game_id,original_event_id,action_id,period_id,time_seconds,team_id,player_id,start_x,"
+# How our writers begin, to the letter: a provider's file in the same format begins otherwise.
+_BEGINNINGS = (
+    _SPADL,
+    r'\{"match": \{"id": ".*"\}, "meta": \{"is_synced": true\}, "event": \{"id": "event_',
+    r"<\?xml version='1\.0' encoding='utf-8'\?>\n<file>\n  <ALL_INSTANCES",
+    r'\{\n "UrlLocal": ".*",\n "predictions": \[',
+    r'\{"keys": \[.*\], "events": \{".*?": \[(\]|\[\d+, [01], \d+, \d, [01]\.\d+\])',
+)
+
+
+def write_output(output: Path, content: bytes) -> None:
+    target, remedy = output.resolve(), "Give -o another name"
+    if target.is_dir():
+        raise Refusal(output, "this is a folder", "Give -o the name of a file")
+    if target.name.lower() in _KEPT_IN_A_FOLDER and (target.parent / SUMMARY).exists():
+        raise Refusal(output, "this name belongs to the match folder", remedy)
+    try:
+        if target.exists() and not (target.is_file() and _is_an_export(target)):
+            cause = "this file is not an earlier export, and would be lost"
+            raise Refusal(output, cause, f"{remedy}, or move the file away")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        replace_file(target, content)
+    except OSError as error:
+        cause = f"the file cannot be written ({error.strerror})"
+        remedy = "Give a place that you can write to, and close the file if it is open"
+        raise Refusal(output, cause, remedy) from error
+
+
+def _is_an_export(file: Path) -> bool:
+    """A workbook that a person has saved again is theirs. An empty file holds nothing to lose."""
+    with file.open("rb") as stream, suppress(BadZipFile, KeyError, pl.exceptions.PolarsError):
+        head = stream.read(4096).decode("latin-1")
+        stream.seek(0)
+        if head.startswith("PK"):
+            return f"lastModifiedBy>{AUTHOR}<".encode() in ZipFile(stream).read("docProps/core.xml")
+        if head.startswith("PAR1"):
+            head = ",".join(pl.read_parquet_schema(stream))
+        return not head or any(re.match(beginning, head) for beginning in _BEGINNINGS)
+    return False
