@@ -18,16 +18,16 @@ from playstate.actions.possessions import (
 from playstate.actions.spells import Spell
 from playstate.actions.weights import ActionWeights
 from playstate.arrays import Bools, Floats, Ints, calibrated
-from playstate.game import ACTIONS, SHORTEST_DRIVE_S
+from playstate.game import ACTIONS
 from playstate.match import Period
 from playstate.motion import Motion
 from playstate.motion.ball import time_touches
+from playstate.rules import DRIVE, lasts_as_drive
 
 _BALL_REACH_S = 0.35
 _LEAST_FLIGHT_S = 0.04  # keeps the order of play plain from the times
 _CANDIDATES_PER_ACTION = 1.9
 _TAKER_RIGHT = 0.8  # how often a stoppage that is really there has the right taker
-_DRIVE = ACTIONS.index("drive")
 _PLAYED = [ACTIONS.index(name) for name in ("pass", "cross", "throw_in", "header")]
 _AFTER_GOING_OUT = ("throw_in", "goal_kick", "corner")
 
@@ -70,7 +70,7 @@ class _Teller:
         restart_frames = np.array([spell.first if spell.opened_by else -1 for spell in self.spells])
         is_restart = (own.last == restart_frames[own.spell]) & own.are_best
         began, ended = self._times(own, is_restart)
-        is_drive = ended - began > SHORTEST_DRIVE_S
+        is_drive = lasts_as_drive(ended - began)
         drives = self._drives(own, began, ended).filter(is_drive)
         return pl.concat(
             [drives, self._endings(own, ended, is_drive, is_restart)], how="diagonal_relaxed"
@@ -101,7 +101,7 @@ class _Teller:
         came, left = (self.motion.position[frames, own.column] for frames in (own.first, own.last))
         chance = self.decoded.drives[own.first, own.column].astype(float)
         return _table(own.column, began, ended, came, left).with_columns(
-            action=_DRIVE,
+            action=DRIVE,
             chance=chance,
             touch_chance=chance,
             is_best=own.are_best,

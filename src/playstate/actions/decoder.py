@@ -15,9 +15,9 @@ from playstate.actions.moments import NOBODY_EVERY_FRAMES, possible_moments
 from playstate.actions.spells import Spell
 from playstate.actions.weights import ActionWeights
 from playstate.arrays import Floats, Ints, length, log_softmax, running_total
-from playstate.game import SHORTEST_DRIVE_S
 from playstate.lattice import Lattice, pairs_in_ranges
 from playstate.motion import RATE_HZ, Motion
+from playstate.rules import lasts_as_drive
 
 _LONGEST_HOLD_FRAMES = 30 * RATE_HZ
 _LONGEST_FLIGHT_FRAMES = 7 * RATE_HZ
@@ -55,7 +55,7 @@ def decode_play(
     holder = play.releases.column[holds.target]
 
     held = lattice.posterior(scores)[:count]
-    is_drive = last - first > SHORTEST_DRIVE_S * RATE_HZ
+    is_drive = lasts_as_drive((last - first) / RATE_HZ)
     drives = _chance_nearby(first, holder, held * is_drive, evidence.shape[:2])
     releases = _chance_nearby(last, holder, held, evidence.shape[:2])
 

@@ -8,6 +8,7 @@ from playstate.actions.evidence import LAST, RECEIVES, RELEASES
 from playstate.actions.spells import Spell
 from playstate.arrays import Floats, Ints, log_softmax
 from playstate.motion import RATE_HZ
+from playstate.rules import SHORTEST_RESTART_S
 
 # Somebody unseen can always have the ball, so that there is always a path.
 NOBODY_EVERY_FRAMES = 10
@@ -51,7 +52,7 @@ def possible_moments(
             taker = nobody if spell.opened_by.taker is None else spell.opened_by.taker
             # The taker plays the ball at once, and may not touch it again before another does.
             possible[:, spell.first] = False
-            soon = slice(spell.first + 1, spell.first + 2 * RATE_HZ)
+            soon = slice(spell.first + 1, spell.first + round(SHORTEST_RESTART_S * RATE_HZ))
             possible[_RELEASE, soon, taker] &= taker == nobody
             possible[:, spell.first, taker], logits[:, spell.first, taker] = True, 2
     possible[:, spell_of < 0] = False

@@ -7,8 +7,8 @@ import numpy as np
 from playstate.actions.decoder import Decoded
 from playstate.actions.spells import Spell
 from playstate.arrays import Bools, Floats, Ints
-from playstate.game import SHORTEST_DRIVE_S
 from playstate.motion import RATE_HZ
+from playstate.rules import lasts_as_drive
 
 NOBODY = -1
 LEAST_CHANCE = 0.03
@@ -44,7 +44,7 @@ def best_possessions(decoded: Decoded) -> Possessions:
 
 def other_possessions(decoded: Decoded, best: Possessions, spells: list[Spell]) -> Possessions:
     """A short one for each possible drive, and an instant for each release, not among `best`."""
-    drove = best.last - best.first > SHORTEST_DRIVE_S * RATE_HZ
+    drove = lasts_as_drive((best.last - best.first) / RATE_HZ)
     drives = _peaks(decoded.drives[:, :-1], best.first[drove], best.column[drove])
     releases = _peaks(decoded.releases[:, :-1], best.last, best.column)
     frame, column = np.concatenate([drives, releases]).T
