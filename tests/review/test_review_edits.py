@@ -201,6 +201,21 @@ def test_a_drive_and_a_pass_follow_the_next_action(plain):
     ]
 
 
+def test_with_one_team_a_pass_that_went_unseen_is_not_completed_by_a_later_touch(tmp_path):
+    playstate.analyze(demo_minute.tracking().filter(team="home")).write(tmp_path)
+    (tmp_path / "stoppages.csv").write_text("period,start,end\n1,570,580\n")
+    rows = "period,time,team,player,action\n1,530,home,6,pass\n1,535,home,7,pass\n"
+    (tmp_path / "actions.csv").write_text(rows)
+    with Desk(tmp_path) as desk:
+        desk.review.evidence.has_suggestions = False
+        first, second = desk.live()
+        desk.do("accept", first)
+        desk.do("nudge", second)
+        assert desk.live()[0].outcome is None
+        desk.do("add", start=532, label="pass", column=HOME_2)
+        assert (desk.live()[0].outcome, desk.live()[0].receiver) == ("complete", "2")
+
+
 def test_a_stoppage_and_its_restart_move_together(plain):
     stoppage = plain.do("accept", plain.live("stoppage")[0])
     throw = plain.do("accept", plain.live(label="throw_in")[0])
@@ -209,6 +224,8 @@ def test_a_stoppage_and_its_restart_move_together(plain):
     plain.do("change", stoppage, end=549, label="corner", column=HOME_2)
     restart = plain.review.items[throw.id]
     assert (restart.start, restart.label, restart.player) == (549, "pass", "2")
+    with pytest.raises(Declined, match="Reject it first"):
+        plain.do("change", stoppage, opponent=True)
 
 
 @pytest.mark.parametrize(

@@ -179,6 +179,23 @@ def test_names_stay_text_and_the_page_asks_nobody_else(tab, filmed):
     assert fetched and all(address.startswith(filmed.address) for address in fetched)
 
 
+def test_one_team_can_give_a_restart_to_its_opponent_and_numbers_come_first(browser, tmp_path):
+    club = "Borussia Mönchengladbach"
+    own = demo_minute.tracking().filter(team="home").with_columns(team=pl.lit(club))
+    playstate.analyze(own).write(tmp_path)
+    rows = f"period,start,end,restart,team,player\n1,540,550,throw_in,{club},4\n"
+    (tmp_path / "stoppages.csv").write_text(rows, "utf-8")
+    with served(tmp_path) as server:
+        tab = Tab(browser, server.address)
+        tab.press("l", "l")
+        assert f"4 {club}" in tab.text("#queue") and "The opponent" in tab.text("#inspector")
+        tab.press("1")
+        tab.page.close()
+    stoppage = pl.read_csv(tmp_path / "stoppages.csv")["restart", "team", "player", "confidence"]
+    assert stoppage.rows() == [("throw_in", None, None, 1)]
+    assert pl.read_csv(tmp_path / "actions.csv").filter(action="throw_in", time=550).is_empty()
+
+
 def test_the_queue_is_ordered_and_filtered_by_keyboard(tab):
     def column(name):
         return [row[name] for row in tab.read("queue.rows")]

@@ -112,8 +112,10 @@ def test_a_file_beside_its_own_match_folder_counts_once_with_its_review(season, 
         review.edit(Command(version=review.version, do="stop", period=1, start=demo_minute.START))
     stopped_s = json.loads((match / "summary.json").read_text())["total"]["stopped_s"]
     shutil.copytree("out/matches/b", "in/bare", ignore=shutil.ignore_patterns("tracking.*"))
+    shutil.copy("in/a.parquet", "in/c.parquet")
     result = season()
-    assert result.matches["match", "reviewed"].rows() == [("a", "partly"), ("b", "no")]
+    assert result.matches["match", "reviewed"].rows() == [("a", "partly"), ("b", "no"), ("c", "no")]
+    assert result.notes[2].endswith("each counts as a match: a, c.")
     assert result.matches["stopped_s"][0] == stopped_s
     assert "--only status: bare" in result.notes[0] and "counts once" in result.notes[1]
 

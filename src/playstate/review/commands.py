@@ -32,6 +32,7 @@ class Command(BaseModel):
     end: float | None = None
     label: str | None = None
     column: Annotated[int, Field(ge=0)] | None = None
+    opponent: bool = False  # a team that is not tracked takes the restart
     edge: Literal["start", "end"] = "start"
     frames: Literal[-1, 1] = 1
 
@@ -86,6 +87,10 @@ def _changed(draft: Draft, command: Command, item: Item) -> Item:
             raise Declined("The match has no such player")
         player = draft.sheet.match.players[command.column]
         item = replace(item, team=player.team, player=player.id)
+    if command.opponent:
+        if item.kind != "stoppage":
+            raise Declined("Only a restart can be given to a team that is not tracked")
+        item = replace(item, team=None, player=None)
     if command.start is not None:
         item = replace(item, start=_on_a_frame(draft, command.start))
     if command.end is not None:

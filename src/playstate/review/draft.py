@@ -33,6 +33,9 @@ class Draft:
             if item.start <= end and item.end >= start and item.kind == kind
         )
 
+    def is_new(self, item: Item) -> bool:
+        return item.id not in self._before
+
     def add(self, item: Item) -> Item:
         self._last_id += 1
         return self.put(replace(item, id=self._last_id))

@@ -121,8 +121,14 @@ def _link(draft: Draft, start: float, end: float) -> None:
             continue
         if item.is_drive:
             draft.put(_drive_until(draft, item, after))
-        elif item.is_decided:
+        elif item.is_decided and not _went_unseen(draft, item, after):
             draft.put(_played_to(draft, item, after))
+
+
+def _went_unseen(draft: Draft, touch: Item, after: Item | None) -> bool:
+    """With one team tracked, the next action seen need not be the next, unless a person adds it."""
+    is_added = any(each and each.is_decided and draft.is_new(each) for each in (touch, after))
+    return len(draft.sheet.match.teams) == 1 and touch.outcome is None and not is_added
 
 
 def _drive_until(draft: Draft, drive: Item, after: Item | None) -> Item:

@@ -125,6 +125,8 @@ def _put_stoppage(draft: Draft, before: Item | None, stoppage: Item) -> Item:
         if before.end != stoppage.end:
             moved = replace(moved, start=stoppage.end, end=stoppage.end)
         if before.who != stoppage.who:
+            if stoppage.team is None:
+                raise Declined(f"Play restarts with {restart}, which you accepted. Reject it first")
             moved = replace(moved, team=stoppage.team, player=stoppage.player)
         if before.label != stoppage.label:
             kick = "pass" if restart.label == "throw_in" else restart.label

@@ -16,12 +16,16 @@ def without_copies(rows: Mapping[Task, MatchRows], notes: list[str]) -> Iterator
     for task, each in rows.items():
         running = each.players["seen_minutes", "distance_m"].sort("seen_minutes", "distance_m")
         alike[tuple(running.rows()) or task].append(task)
-    for tasks in alike.values():
-        same = f"{' and '.join(task.place for task in tasks)} hold the same tracking"
-        if len(tasks) > 1 and any(task.is_of_a_match_folder for task in tasks):
-            best = next((task for task in tasks if rows[task].match["reviewed"] != "no"), tasks[0])
-            notes.append(f"{same}, which counts once, with the results in {best.folder.name}.")
-            yield tasks[0], best
-        else:
-            notes += [f"{same}, and each counts as a match."] * (len(tasks) > 1)
-            yield from zip(tasks, tasks, strict=True)
+    for first, *others in alike.values():
+        folders = [task for task in (first, *others) if task.is_of_a_match_folder]
+        further_files = [task for task in (first, *others) if task not in folders][1:]
+        copies = [first, *(task for task in others if task not in further_files)]
+        best = next((task for task in copies if rows[task].match["reviewed"] != "no"), first)
+        yield first, best
+        yield from zip(further_files, further_files, strict=True)
+        if len(copies) > 1:
+            places = " and ".join(task.place for task in copies)
+            notes.append(f"{places} are one match, which counts once, as in {best.place}.")
+        if further_files:
+            names = ", ".join(task.name for task in (first, *further_files))
+            notes.append(f"These have the same tracking, and each counts as a match: {names}.")

@@ -76,8 +76,8 @@ export async function takeOffer(key) {
   const instead = desk.offers.instead.find((offer) => offer.key === key);
   const missed = desk.offers.missed.find((offer) => offer.key === key);
   if (instead) {
-    const { label, column, start } = instead;
-    await decide({ do: "change", label, column, start });
+    const { label, column, start, opponent } = instead;
+    await decide({ do: "change", label, column, start, opponent });
   } else if (missed) {
     await insert({ do: "accept", id: missed.id });
   }

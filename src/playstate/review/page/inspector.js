@@ -65,7 +65,7 @@ export function showItem(item, offers) {
       "div.offers",
       el(
         "div",
-        el("h3", isStoppage ? "Taken by" : "Instead"),
+        offers.instead.length > 0 && el("h3", isStoppage ? "Taken by" : "Instead"),
         ...offers.instead.map((offer) => offerButton(offer, item)),
       ),
       isStoppage ? stoppageKeys() : missedOffers(offers.missed, item),
@@ -118,6 +118,7 @@ function classChoices(kind, chosen) {
 }
 
 function offerButton(offer, item) {
+  if (offer.opponent) return keyButton(offer.key, "The opponent");
   const shift = offer.start - item.start;
   const when =
     Math.abs(shift) >= 0.25 ? `${shift > 0 ? "+" : "−"}${Math.abs(shift).toFixed(1)} s` : "";

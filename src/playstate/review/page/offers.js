@@ -25,8 +25,10 @@ const CONFUSED_WITH = {
 export function offersFor(item) {
   if (!item) return { instead: [], missed: [] };
   const nearby = closestPlayers(item).map((column) => ({ label: item.label, column }));
-  if (item.kind === "stoppage")
-    return { instead: keyed(nearby.slice(0, MOST_INSTEAD), 1), missed: [] };
+  if (item.kind === "stoppage") {
+    const opponent = review.match.teams.length === 1 && item.team ? [{ opponent: true }] : [];
+    return { instead: keyed([...opponent, ...nearby].slice(0, MOST_INSTEAD), 1), missed: [] };
+  }
 
   const near = between(item.period, item.start - MISSED_BEFORE_S, item.end + RETIMED_S);
   const candidates = near

@@ -3,12 +3,13 @@
 import { $, clamp, colour, font, freshCanvas } from "./dom.js";
 import { jump, playhead } from "./playback.js";
 import { between, isLive, periodOf, review } from "./review.js";
-import { className, clock, itemName, periodName, teamIndex, teamName } from "./words.js";
+import { className, clock, itemName, periodName, teamIndex } from "./words.js";
 
 const canvas = $("#timeline");
 const [LEFT, RIGHT] = [92, 14];
 const LANES = [28, 52];
 const LANE = 18;
+const LANE_LETTERS = 11;
 const [STRIP_TOP, STRIP_END, WHOLE_TOP, WHOLE_END] = [16, 66, 82, 104];
 const TICKS_S = [0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900];
 const SHORTEST_S = 2;
@@ -64,7 +65,9 @@ export function drawTimeline(selected) {
   pen.textAlign = "left";
   review.match.teams.forEach((team, index) => {
     pen.fillStyle = colour(`team-${index}`);
-    pen.fillText(teamName(team.id), 14, LANES[index], LEFT - 20);
+    const letters = [...team.name];
+    const name = letters.length > LANE_LETTERS ? [...letters.slice(0, LANE_LETTERS), "…"] : letters;
+    pen.fillText(name.join(""), 14, LANES[index], LEFT - 20);
   });
   pen.fillStyle = colour("faint");
   pen.fillText("Match", 14, (WHOLE_TOP + WHOLE_END) / 2);

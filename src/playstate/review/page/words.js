@@ -5,7 +5,6 @@ import { review } from "./review.js";
 
 const SPELLINGS = { throw_in: "Throw-in", kick_off: "Kick-off" };
 const DOUBTFUL = 0.6;
-const LONGEST_CLUB = 10;
 
 export const className = (label) =>
   SPELLINGS[label] ?? label[0].toUpperCase() + label.slice(1).replace("_", " ");
@@ -37,22 +36,17 @@ export function shirt({ id, identified }) {
     : (id.match(/(?<!\d)\d{1,2}(?!\d)/)?.[0] ?? [...id].slice(0, 3).join(""));
 }
 
-export function playerName({ team, id, name, identified }, club = teamName(team)) {
+/** A narrow column cuts off the end, so the number comes before any name that could be long. */
+export function playerName({ team, id, name, identified }) {
+  const club = teamName(team);
   if (!identified) return `${club}, unnamed`;
-  return name ? `${id} ${name}` : `${club} ${id}`;
-}
-
-/** A narrow column cuts off the end of a line, which must not be the player's number. */
-function shortName(team) {
-  const letters = [...teamName(team)];
-  if (letters.length <= LONGEST_CLUB) return teamName(team);
-  return `${letters.slice(0, LONGEST_CLUB - 1).join("").trimEnd()}…`;
+  return !name && ["home", "away"].includes(club) ? `${club} ${id}` : `${id} ${name || club}`;
 }
 
 /** A player, or else a team, with the team's colour. */
 export function who({ column, team }) {
   const player = review.match.players[column];
-  const text = player ? playerName(player, shortName(player.team)) : teamName(team);
+  const text = player ? playerName(player) : teamName(team);
   return text ? el(`span.who.cut.team-${teamIndex(player?.team ?? team)}`, text) : el("span");
 }
 
