@@ -193,7 +193,7 @@ def test_refining_needs_no_pytorch(model, csv):
         (as_csv(FOUND), "out.json", "ends in .csv or .parquet"),
         (as_csv(FOUND) + "1,soon,home,3,pass,1\n", "out.csv", "soon"),
         (as_csv(FOUND) + "1,5,visitors,3,pass,1\n", "out.csv", "3 teams"),
-        (as_csv(FOUND) + "1,900000,home,3,pass,1\n", "out.csv", "time in seconds"),
+        ('{"events": {"g": [[1, 0, 9, 2], [900000, 0, 9, 2]]}}', "out.json", "span 36,000 s"),
         (as_csv([[1, 0, 9, 2, 85]]), "out.csv", "its scores are about 85"),
         (as_csv(FOUND * 60), "out.csv", "the most is 20,000"),
         ('{"events": {"g_H1": [[1, 0, 9, 2], [1, 0, 9, 12]]}}', "out.json", "event 2 of g_H1"),
@@ -206,6 +206,13 @@ def test_bad_input_is_refused_and_nothing_is_written(model, csv, capsys, text, o
     assert cause in capsys.readouterr().err
     assert list(csv.parent.iterdir()) == [csv]
     assert csv.read_text() == text
+
+
+def test_a_match_folders_own_actions_are_not_replaced(model, csv, tmp_path):
+    for name in ("summary.json", "actions.csv"):
+        (tmp_path / name).write_text("reviewed")
+    assert run("refine", csv, "--model", model, "-o", tmp_path / "actions.csv") == 2
+    assert (tmp_path / "actions.csv").read_text() == "reviewed"
 
 
 def test_a_model_that_is_no_whole_refiner_is_refused(model, csv):

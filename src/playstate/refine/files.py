@@ -18,7 +18,7 @@ from playstate.read.footpass import RATE_HZ, read_halves
 from playstate.read.labels import read_actions
 from playstate.read.limits import LONGEST_PERIOD_S, MOST_PLAYERS, too_many_players
 from playstate.read.table import read_table, source_name
-from playstate.write.folder import refusing_os_errors
+from playstate.write.folder import CHECKED, FILES, SUMMARY, refusing_os_errors
 from playstate.write.staging import replace_file
 
 HALF_COLUMN = "half"
@@ -93,6 +93,9 @@ def check_output(output: Path, source: ActionList) -> None:
         raise Refusal(output, "this is not a file", f"Give -o a name such as refined{endings[0]}")
     if output.exists() and source.path and source.path.exists() and output.samefile(source.path):
         raise Refusal(output, "this is the input, and would be lost", "Give -o another name")
+    target = output.resolve()
+    if target.name.lower() in (*FILES, CHECKED) and target.with_name(SUMMARY).exists():
+        raise Refusal(output, "this name belongs to the match folder", "Give -o another name")
     if output.suffix.lower() not in endings:
         cause = "the result is written in the format that was read"
         raise Refusal(output, cause, f"Give -o a name that ends in {' or '.join(endings)}")
