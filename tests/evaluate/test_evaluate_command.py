@@ -181,3 +181,43 @@ def test_plots(evaluate, labels, result, tmp_path):
         *("bland_altman", "confusion", "counts", "frames"),
         *("offsets", "precision_recall", "stoppages", "timeline"),
     ]
+
+
+def squads(home="home", away="away", shirts=(range(1, 7), range(7, 13)), digits=1):
+    who = [
+        (t, str(n).zfill(digits)) for t, own in zip((home, away), shirts, strict=True) for n in own
+    ]
+    return pl.DataFrame(who, schema=["team", "player"], orient="row").with_columns(
+        period=1, time=5.0 * pl.int_range(pl.len()), action=pl.lit("pass")
+    )
+
+
+def scored(evaluate, tmp_path, true, found, encoding="utf-8"):
+    (tmp_path / "true.csv").write_bytes(true.write_csv().encode(encoding))
+    result = folder(tmp_path / "result", actions=found)
+    (result / "summary.json").write_text('{"playstate_version": "1"}')
+    figures = evaluate("actions", tmp_path / "true.csv", result, "--encoding", encoding)
+    return figures["pooled"]["tolerance"]["micro"]["f1"], " ".join(figures["notes"])
+
+
+@pytest.mark.parametrize("true", [squads(digits=2), squads("Köln", "Bayern"), squads("A", "B")])
+def test_other_spellings_of_teams_and_shirts_score_the_same(evaluate, tmp_path, true):
+    assert scored(evaluate, tmp_path, true, squads()) == (1, "")
+
+
+def test_labels_in_another_encoding_than_the_result(evaluate, tmp_path):
+    both = squads("Köln", "Bayern")
+    assert scored(evaluate, tmp_path, both, both, "cp1252") == (1, "")
+
+
+def test_teams_that_their_players_do_not_tell_apart_are_not_paired(evaluate, tmp_path):
+    shirts = (range(1, 7), range(1, 7))
+    f1, notes = scored(evaluate, tmp_path, squads("A", "B", shirts), squads(shirts=shirts))
+    assert f1 == 0
+    assert "share no team" in notes
+
+
+def test_swapped_teams_are_wrong_and_said_to_be(evaluate, tmp_path):
+    f1, notes = scored(evaluate, tmp_path, squads("away", "home"), squads())
+    assert f1 == 0
+    assert "other way round" in notes

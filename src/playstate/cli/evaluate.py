@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from playstate.cli.options import Encoding
 from playstate.errors import Refusal
 
 app = typer.Typer(
@@ -28,7 +29,12 @@ Spans = Annotated[
 
 @app.command()
 def status(
-    truth: Truth, found: Found, as_json: AsJson = False, plots: Plots = None, span: Spans = None
+    truth: Truth,
+    found: Found,
+    as_json: AsJson = False,
+    plots: Plots = None,
+    span: Spans = None,
+    encoding: Encoding = "utf-8",
 ) -> None:
     """Frames, stoppages, offsets, restarts and distance in play."""
     from playstate.evaluate.sources import parse_span
@@ -37,7 +43,9 @@ def status(
     from playstate.evaluate.text import status_text
 
     _require_matplotlib(plots)
-    comparisons, notes = compare_status_files(truth, found, [*map(parse_span, span or [])])
+    comparisons, notes = compare_status_files(
+        truth, found, [*map(parse_span, span or [])], encoding
+    )
     figures = score_status(comparisons) | {"notes": notes}
     if plots:
         from playstate.evaluate.plots import status_plots
@@ -56,6 +64,7 @@ def actions(
     tolerance: Annotated[
         float, typer.Option(metavar="SECONDS", help="How far off a right action may be.")
     ] = 1.0,
+    encoding: Encoding = "utf-8",
 ) -> None:
     """F1 within a tolerance, the FOOTPASS measure and mAP. Also reads FOOTPASS JSON."""
     from playstate.evaluate.action_files import evaluate_actions
@@ -63,7 +72,7 @@ def actions(
     from playstate.evaluate.text import actions_text
 
     _require_matplotlib(plots)
-    figures = evaluate_actions(truth, found, [*map(parse_span, span or [])], tolerance)
+    figures = evaluate_actions(truth, found, [*map(parse_span, span or [])], tolerance, encoding)
     if plots:
         from playstate.evaluate.plots import action_plots
 

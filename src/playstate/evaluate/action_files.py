@@ -9,13 +9,23 @@ import polars as pl
 from playstate import tables
 from playstate.errors import Refusal
 from playstate.evaluate.actions import compare_actions, score_actions
+from playstate.evaluate.names import doubts, named_as_in
 from playstate.evaluate.ratios import Figures
-from playstate.evaluate.sources import Span, check_names, pair_paths, table_in, within_spans
+from playstate.evaluate.sources import (
+    Span,
+    check_names,
+    encoding_of,
+    pair_paths,
+    table_in,
+    within_spans,
+)
 from playstate.evaluate.tolerance import TOLERANCE_S
 from playstate.labelled import LabelledMatch
 from playstate.match import Match
 from playstate.read.footpass import read_footpass
 from playstate.read.labels import read_actions, read_checked
+
+_BOTH_TEAMS_PLAY = 15  # in this many actions
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +36,11 @@ class _Case:
 
 
 def evaluate_actions(
-    truth: Path, found: Path, spans: Sequence[Span] = (), tolerance_s: float = TOLERANCE_S
+    truth: Path,
+    found: Path,
+    spans: Sequence[Span] = (),
+    tolerance_s: float = TOLERANCE_S,
+    encoding: str = "utf-8",
 ) -> Figures:
     """Each path is a table, a match folder, a folder of them, or FOOTPASS JSON."""
     if not 0 <= tolerance_s < float("inf"):
@@ -36,7 +50,11 @@ def evaluate_actions(
         cause = "FOOTPASS JSON names sides and frames, where a table names teams and seconds"
         raise Refusal(truth if is_json[0] else found, cause, "Give both paths in one format")
     notes: list[str] = []
-    cases = list((_footpass_cases if all(is_json) else _table_cases)(truth, found, notes))
+    cases = list(
+        _footpass_cases(truth, found, notes)
+        if all(is_json)
+        else _table_cases(truth, found, encoding, notes)
+    )
     # Recall with candidates is pooled over all the matches or over none.
     no_candidates = (
         tables.ACTIONS.to_frame() if any(c.candidates is not None for c in cases) else None
@@ -64,21 +82,23 @@ def _footpass_cases(truth: Path, found: Path, notes: list[str]) -> Iterator[_Cas
         yield _Case(_labels(name, actions), guessed.get(name, tables.ACTIONS.to_frame()))
 
 
-def _table_cases(truth: Path, found: Path, notes: list[str]) -> Iterator[_Case]:
+def _table_cases(truth: Path, found: Path, encoding: str, notes: list[str]) -> Iterator[_Case]:
     for name, (labels, result) in pair_paths(truth, found, ["actions"], notes).items():
-        checked, candidates = table_in(labels, "checked"), table_in(result, "candidates")
-        yield _Case(
-            _labels(name, _actions(labels), read_checked(checked) if checked else None),
-            _actions(result, as_written=True),
-            _actions(candidates, as_written=True) if candidates else None,
-        )
+        ours, theirs = encoding_of(labels, encoding), encoding_of(result, encoding)
+        true, actions = _actions(labels, ours), _actions(result, theirs, as_written=True)
+        checked = candidates = None
+        if path := table_in(labels, "checked"):
+            checked = read_checked(path, encoding=ours)
+        if path := table_in(result, "candidates"):
+            candidates = named_as_in(true, _actions(path, theirs, as_written=True), like=actions)
+        yield _Case(_labels(name, true, checked), named_as_in(true, actions), candidates)
 
 
-def _actions(path: Path | None, as_written: bool = False) -> pl.DataFrame:
+def _actions(path: Path | None, encoding: str, as_written: bool = False) -> pl.DataFrame:
     """A result is read as written: a repeat is a false positive, and ties go by file order."""
     if path is None:
         return tables.ACTIONS.to_frame()
-    return read_actions(table_in(path, "actions") or path, as_written=as_written)
+    return read_actions(table_in(path, "actions") or path, encoding=encoding, as_written=as_written)
 
 
 def _labels(name: str, actions: pl.DataFrame, checked: pl.DataFrame | None = None) -> LabelledMatch:
@@ -90,12 +110,11 @@ def _doubts(case: _Case) -> Iterator[str]:
     true, found = case.truth.actions, case.actions
     if true is None or true.is_empty() or found.is_empty():
         return
-    for column in ("period", "team", "player"):
-        ours, theirs = (sorted(set(table[column].drop_nulls())) for table in (true, found))
-        if not set(ours) & set(theirs):
-            yield (
-                f"{case.truth.name}: the two sides share no {column}, so nothing can be right. "
-                f"The truth has {ours[:3]} and the result {theirs[:3]}."
-            )
+    name = case.truth.name
+    yield from doubts(name, true, found, ("period", "team", "player"))
+    if true["team"].n_unique() == 1 < found["team"].n_unique() and true.height >= _BOTH_TEAMS_PLAY:
+        yield f"{name}: the truth has only one team, so all that the other did counts as false."
+    if (found["confidence"] > 1).any():
+        yield f"{name}: some confidences are over 1, and the thresholds are meant for 0 to 1."
     if any(table.filter(action="drive")["end"].has_nulls() for table in (true, found)):
         yield "For IoU, a drive with no end is taken to last until that player's next action."

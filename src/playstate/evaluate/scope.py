@@ -8,6 +8,7 @@ import polars as pl
 
 from playstate.evaluate.ratios import Figures
 from playstate.labelled import LabelledMatch, Labels
+from playstate.read.labels import CHECKED
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +35,8 @@ def checked_rows(rows: pl.DataFrame, truth: LabelledMatch, labels: Labels) -> pl
 def limited_to(truth: LabelledMatch, kept: dict[int, list[tuple[float, float]]]) -> LabelledMatch:
     """The same truth, counting only inside each period's `kept` spans."""
     parts = [truth.checked_only(period, spans).checked for period, spans in kept.items()]
-    schema = {"labels": pl.String, "period": pl.Int64, "start": pl.Float64, "end": pl.Float64}
     rows = [row for part in parts if part is not None for row in part.rows()]
-    return replace(truth, checked=pl.DataFrame(rows, schema=schema, orient="row"))
+    return replace(truth, checked=pl.DataFrame(rows, schema=CHECKED, orient="row"))
 
 
 def pool(comparisons: Iterable[Comparison]) -> Tables:

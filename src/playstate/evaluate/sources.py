@@ -9,6 +9,7 @@ from pathlib import Path
 from playstate.errors import Refusal
 from playstate.evaluate.scope import limited_to
 from playstate.labelled import LabelledMatch
+from playstate.read.files import read_head
 from playstate.read.folder import find_table
 
 _SPAN = re.compile(r"(?:([1-9]):)?(\d+(?:\.\d*)?)[-–](\d+(?:\.\d*)?)")
@@ -67,6 +68,13 @@ def check_names(source: Path, true: list[str], found: list[str], notes: list[str
 
 def table_in(path: Path | None, name: str) -> Path | None:
     return find_table(path, name) if path and path.is_dir() else None
+
+
+def encoding_of(path: Path | None, named: str) -> str:
+    """What playstate wrote is UTF-8, whatever the other side's files are."""
+    summary = path and path / "summary.json"
+    is_ours = summary and summary.is_file() and b"playstate_version" in read_head(summary)
+    return "utf-8" if is_ours else named
 
 
 def _matches(path: Path, files: Sequence[str]) -> dict[str, Path]:

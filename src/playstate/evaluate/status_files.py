@@ -11,14 +11,15 @@ from playstate import tables
 from playstate.arrays import Floats
 from playstate.errors import Refusal
 from playstate.evaluate.frames import frame_length
+from playstate.evaluate.names import doubts, named_as_in
 from playstate.evaluate.scope import Comparison
-from playstate.evaluate.sources import Span, pair_paths, table_in, within_spans
+from playstate.evaluate.sources import Span, encoding_of, pair_paths, table_in, within_spans
 from playstate.evaluate.status import compare_status
 from playstate.labelled import LabelledMatch, spans
 from playstate.match import Match
+from playstate.read.columns import MissingColumns
 from playstate.read.folder import read_labelled, spans_of, where_known
 from playstate.read.labels import read_checked, read_status, read_stoppages
-from playstate.read.table import MissingColumns
 
 _FRAME_S = 0.04
 _MOST_FRAMES = 2_000_000
@@ -34,22 +35,31 @@ class _Account:
 
 
 def compare_status_files(
-    truth: Path, found: Path, kept: Sequence[Span] = ()
+    truth: Path, found: Path, kept: Sequence[Span] = (), encoding: str = "utf-8"
 ) -> tuple[list[Comparison], list[str]]:
     """Comparisons for `score_status`, and notes. A path is a table, a match folder or many."""
     notes: list[str] = []
     paths = pair_paths(truth, found, ["stoppages", "status"], notes)
-    comparisons = [_compare(name, *pair, kept, notes) for name, pair in paths.items()]
+    comparisons = [_compare(name, *pair, kept, encoding, notes) for name, pair in paths.items()]
     if all(comparison.tables["frames"].is_empty() for comparison in comparisons):
         raise _nothing_to_score(truth)
     return comparisons, notes
 
 
 def _compare(
-    name: str, labels: Path, result: Path | None, kept: Sequence[Span], notes: list[str]
+    name: str,
+    labels: Path,
+    result: Path | None,
+    kept: Sequence[Span],
+    encoding: str,
+    notes: list[str],
 ) -> Comparison:
-    true, found = _account(labels), _account(result)
-    truth = within_spans(_truth(name, labels, true.stoppages, result), kept)
+    true, found = (_account(path, encoding_of(path, encoding)) for path in (labels, result))
+    truth = _truth(name, labels, true.stoppages, result, encoding_of(labels, encoding))
+    truth = within_spans(truth, kept)
+    assert truth.stoppages is not None
+    found = replace(found, stoppages=named_as_in(truth.stoppages, found.stoppages))
+    notes += doubts(name, truth.stoppages, found.stoppages, ["team"])
     times = {period.number: period.time for period in truth.match.periods}
     if true.status is not None:
         times = _times(true.status)
@@ -70,7 +80,7 @@ def _compare(
     return compare_status(truth, found.stoppages, found.status, times=times)
 
 
-def _account(path: Path | None) -> _Account:
+def _account(path: Path | None, encoding: str) -> _Account:
     if path is None:
         return _Account(tables.STOPPAGES.to_frame(), pl.DataFrame(schema=_STATUS))
     if path.suffix.lower() == ".json":
@@ -78,26 +88,29 @@ def _account(path: Path | None) -> _Account:
     status_file = table_in(path, "status")
     stoppages_file = table_in(path, "stoppages") if path.is_dir() else path
     try:
-        stoppages = read_stoppages(stoppages_file) if stoppages_file else None
+        stoppages = read_stoppages(stoppages_file, encoding=encoding) if stoppages_file else None
     except MissingColumns as refusal:
         if "in_play" not in refusal.found:
             raise
         stoppages, status_file = None, stoppages_file
-    status = read_status(status_file) if status_file else None
+    status = read_status(status_file, encoding=encoding) if status_file else None
     if stoppages is None:
         assert status is not None
         stoppages = _stoppages_of(status)
     return _Account(stoppages, status)
 
 
-def _truth(name: str, labels: Path, stoppages: pl.DataFrame, result: Path | None) -> LabelledMatch:
+def _truth(
+    name: str, labels: Path, stoppages: pl.DataFrame, result: Path | None, encoding: str
+) -> LabelledMatch:
     """With its own tracking, or else the result's, or else none."""
     if table_in(labels, "tracking"):
-        truth = replace(read_labelled(labels), name=name)
+        truth = replace(read_labelled(labels, encoding=encoding), name=name)
         return replace(truth, stoppages=stoppages) if truth.stoppages is None else truth
     tracking, checked = table_in(result, "tracking"), table_in(labels, "checked")
     match = read_labelled(tracking.parent).match if tracking else Match(name, (), (), ())
-    return LabelledMatch(name, match, stoppages, checked=read_checked(checked) if checked else None)
+    spans_checked = read_checked(checked, encoding=encoding) if checked else None
+    return LabelledMatch(name, match, stoppages, checked=spans_checked)
 
 
 def _times(status: pl.DataFrame) -> dict[int, Floats]:

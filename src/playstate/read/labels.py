@@ -8,6 +8,7 @@ import polars as pl
 from playstate.errors import Refusal
 from playstate.game import ACTIONS, RESTARTS
 from playstate.read.clock import is_on_match_clock, nominal_start
+from playstate.read.limits import LONGEST_PERIOD_S, MOST_PERIODS
 from playstate.read.names import refuse_a_third_team
 from playstate.read.table import read_table, source_name
 from playstate.tables import ACTIONS as ACTION_COLUMNS
@@ -15,6 +16,9 @@ from playstate.tables import STOPPAGES as STOPPAGE_COLUMNS
 
 TIMES = ("time", "start", "end")
 LABELS = ("stoppages", "actions")
+CHECKED = pl.Schema(
+    {"labels": pl.String, "period": pl.Int64, "start": pl.Float64, "end": pl.Float64}
+)
 _SPELLINGS = {"kickoff": "kick_off", "throwin": "throw_in", "corner_kick": "corner"}
 _SPELLINGS |= {"freekick": "free_kick", "goalkick": "goal_kick", "penalty_kick": "penalty"}
 
@@ -39,8 +43,7 @@ def read_actions(source: Any, *, encoding: str = "utf-8", as_written: bool = Fal
 
 def read_checked(source: Any, *, encoding: str = "utf-8") -> pl.DataFrame:
     """`labels, period, start, end`: the spans in which stoppages or actions are complete."""
-    columns = {"labels": pl.String, "period": pl.Int64, "start": pl.Float64, "end": pl.Float64}
-    table = _read(source, tuple(columns), pl.Schema(columns), encoding)
+    table = _read(source, CHECKED.names(), CHECKED, encoding)
     return _in_order(_with_words(source, table, "labels", LABELS), "start")
 
 
@@ -75,8 +78,12 @@ def _read(
         table = table.with_columns(team=named)
         refuse_a_third_team(source_name(source), table["team"].drop_nulls().unique())
     time = "time" if "time" in schema else "start"
+    misnumbered = ~pl.col("period").is_between(1, MOST_PERIODS)
+    _refuse_any(source, table, misnumbered, f"period is not 1 to {MOST_PERIODS}")
     if "labels" not in schema:
         _refuse_any(source, table, pl.col(time).is_infinite(), f"{time} is infinite")
+        too_late = pl.col(time).abs() > 3 * LONGEST_PERIOD_S
+        _refuse_any(source, table, too_late, f"{time} is not seconds since the period began")
     spans = table.group_by("period").agg(first=pl.col(time).min(), last=pl.col(time).max())
     for period, first, last in spans.rows():
         if is_on_match_clock(period, first, last):
