@@ -174,3 +174,9 @@ def test_a_table_that_does_not_name_its_actions_is_taken_for_touches():
     assert share_right(sync(EVENTS.drop("action"), TRUTH), TRUTH) == 1
     cards = EVENTS.drop("action").with_columns(pl.lit("card").alias("Event Type"))
     assert not sync(cards, TRUTH).events["synced"].any()
+    assert sync(cards, TRUTH).other_actions == ("card",)
+
+
+def test_events_that_all_miss_the_tracking_are_refused():
+    with pytest.raises(Refusal, match="times are seconds"):
+        sync(EVENTS.with_columns(pl.col("time") * 1000), TRUTH)

@@ -52,4 +52,6 @@ def digest(synced: SyncedEvents) -> str:
     ]
     counts = notes.drop_nulls().value_counts().sort("count", "sync_note", descending=True)
     lines += [f"  {count:,} kept their time: {note}" for note, count in counts.rows()]
+    if others := synced.other_actions:
+        lines.append(f"  Taken for no touch: {', '.join(others[:8])}{', ...' * (len(others) > 8)}")
     return "\n".join(lines)

@@ -1,5 +1,6 @@
 """Places a whole match's events, and says why where it cannot."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ from playstate.sync.touches import Role, period_touches, role_of
 NOT_A_TOUCH = "not a touch"
 # The evidence that a less direct reading of who is who must gain over a more direct one.
 _DIRECTNESS = 2.0
+_CHECK = "Check that both are of one match, that times are seconds, and who is home"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,8 @@ class SyncedEvents:
     events: pl.DataFrame
     # By period, how much later the provider's times were than the touches, in the median.
     delay_s: dict[int, float]
+    # The actions that were taken for no touch, the commonest first.
+    other_actions: tuple[str, ...] = ()
 
 
 def place_events(events: Events, match: Match, found: pl.DataFrame) -> SyncedEvents:
@@ -50,8 +54,7 @@ def place_events(events: Events, match: Match, found: pl.DataFrame) -> SyncedEve
     player, placings = options[np.argmax(evidence - _DIRECTNESS * np.arange(len(options)))]
     if placings and not any(placing.fits for _, placing in placings.values()):
         cause = f"these events do not follow the touches in {match.source}, at any clock offset"
-        remedy = "Check that both are of one match, that times are seconds, and who is home"
-        raise Refusal(events.source, cause, remedy)
+        raise Refusal(events.source, cause, _CHECK)
 
     placed = np.full(len(time), np.nan)
     note = np.full(len(time), "outside the tracking", object)
@@ -66,8 +69,17 @@ def place_events(events: Events, match: Match, found: pl.DataFrame) -> SyncedEve
     note[np.isnan(time + period)] = "no time"
     note[role == Role.NO_TOUCH] = NOT_A_TOUCH
     note[~np.isnan(placed)] = None
+    if np.isnan(placed).all() and is_touch.any():
+        cause = f"none of its events could be placed on a touch in {match.source}"
+        reasons = ", ".join(f"{why}: {count:,}" for why, count in Counter(note).most_common())
+        raise Refusal(events.source, f"{cause} ({reasons})", _CHECK)
     delays = {number: (time - placed)[rows] for number, (rows, _) in placings.items()}
-    return SyncedEvents(_table(events, time, placed, note.tolist()), _medians(delays))
+    others = Counter(facts["action"].filter(role == Role.NO_TOUCH) if "action" in facts else ())
+    return SyncedEvents(
+        _table(events, time, placed, note.tolist()),
+        _medians(delays),
+        tuple(action for action, _ in others.most_common() if action),
+    )
 
 
 def _roles(events: Events) -> Ints:
