@@ -109,3 +109,28 @@ def test_sources_without_labels_are_refused(tmp_path):
         read_labelled(KLOPPY_FILES / "pff_3812.jsonl")
     with refused("no tracking.parquet"):
         read_labelled(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "second"),
+    [
+        ("time", "2:05", "31:10"),
+        ("time", "2:05", "31:10:00"),
+        ("time", "02:05:00", "31:10:00"),
+        ("time", "00:02:05", "00:31:10"),
+        ("minute,second", "2,5", "31,10"),
+        ("Minutes,Seconds", "2,5", "31,10"),
+        ("minute,seconds", "2,125", "31,1870"),
+    ],
+)
+def test_clocks_as_taggers_and_spreadsheets_write_them(header, first, second, tmp_path):
+    text = f"period,{header},team,player,action\n1,{first},home,7,pass\n1,{second},home,7,shot\n"
+    assert read_actions(saved(tmp_path, "a.csv", text))["time"].to_list() == [125, 1870]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"), [("0,5", "period is not 1 to"), ("1,402720", "time is not seconds")]
+)
+def test_labels_that_no_period_could_hold_are_refused(row, cause, tmp_path):
+    with refused(cause):
+        read_actions(saved(tmp_path, "a.csv", f"{ACTIONS}{row},home,7,pass\n"))

@@ -1,5 +1,7 @@
 """Wide tables, other names for the columns, and the direction of play."""
 
+import os
+
 import polars as pl
 import pytest
 from kloppy import tracab
@@ -156,3 +158,27 @@ def test_the_direction_of_play_can_be_set(given, direction):
 def test_a_direction_that_is_none_is_refused():
     with refused("--direction: 'up'"):
         read_match(LONG, direction="up")
+
+
+def test_a_ball_in_columns_beside_each_player(tmp_path):
+    ball = LONG.filter(team="ball").select("period", "time", ball_x="x", ball_y="y", ball_z="z")
+    table = LONG.filter(pl.col("team") != "ball").drop("z").join(ball, on=["period", "time"])
+    assert_same(read_match(table), read_match(LONG))
+    assert_same(read_match(saved(tmp_path, "a.csv", table.write_csv())), read_match(LONG))
+
+
+def test_football_is_the_ball_only_beside_two_teams():
+    table = LONG.with_columns(pl.col("team", "player").replace({"ball": "football"}))
+    assert_same(read_match(table), read_match(LONG))
+    squad = LONG.filter(team="home").with_columns(team=pl.lit("Football"))
+    assert read_match(squad, units="metres").teams == ("Football",)
+
+
+@pytest.mark.parametrize("name", [b"k\xf6ln.parquet", b"round[1]*.parquet"])
+def test_a_parquet_file_may_have_any_name(name, tmp_path):
+    LONG.write_parquet(tmp_path / "a.parquet")
+    try:
+        path = (tmp_path / "a.parquet").rename(tmp_path / os.fsdecode(name))
+    except OSError:
+        pytest.skip("this file system allows no such name")
+    assert_same(read_match(path), read_match(LONG))

@@ -68,3 +68,25 @@ def test_rows_that_fit_nobody_are_not_passed_over():
     assert notes == ["The roster has times for players who are not tracked: 44 of home."]
     with refused("3 teams: 'away', 'hoem', 'home'"):
         read_match(tracking(), roster=pl.DataFrame(rows | {"team": ["home", "away", "hoem"]}))
+
+
+def test_a_roster_whose_players_are_names_beside_their_numbers(tmp_path):
+    roster = saved(tmp_path, "a.csv", "Team,Shirt,Player\nhome,2,Ana Li\naway,1,Bea\n")
+    assert read_match(tracking(), roster=roster).players[0] == Player("home", "2", "Ana Li")
+
+
+def test_an_unused_substitutes_shirt_is_not_taken_for_an_id():
+    roster = pl.DataFrame({"team": "home", "player": [1, 23], "shirt": [9, 2], "off": [None, 0]})
+    assert len(read_match(tracking(), roster=roster).players) == 6
+
+
+def test_two_teams_roster_must_name_them():
+    with refused("no column 'team'"):
+        read_match(tracking(), roster=pl.DataFrame({"player": [1]}))
+
+
+@pytest.mark.parametrize("off", ["45:02", "45:02:00", "00:45:02"])
+def test_a_clock_as_a_spreadsheet_saves_it(off):
+    roster = pl.DataFrame({"team": "home", "player": [1], "on": "start", "off": off})
+    second = read_match(tracking(periods=(1, 2)), roster=roster).periods[1]
+    np.testing.assert_array_equal(np.isfinite(second.positions[:, 0, 0]), second.time < 2)

@@ -121,3 +121,30 @@ def test_play_that_seldom_nears_the_touchlines_does_not_narrow_the_pitch(shared_
 def test_players_who_stay_put_show_no_pitch():
     table = tracking(seconds=900, rate=3, per_team=11).with_columns(X / 2, Y / 2)
     assert read_match(table).pitch == Pitch()
+
+
+@pytest.mark.parametrize("start", [0, 300, 600])
+def test_throw_ins_show_a_narrow_pitch_in_ten_minutes(real, start):
+    table = real.filter(TIME.is_between(start, start + 600))
+    match = read_match(table.with_columns(X * 100 / 105, Y * 64 / 68))
+    assert (match.pitch.length, match.pitch.width) == pytest.approx((100, 64), abs=2)
+
+
+@pytest.mark.parametrize("part", [pl.col("team") == "home", TIME < 300])
+def test_a_narrow_pitch_is_refused_where_only_throw_ins_show_it(real, part):
+    read_match(real.filter(part, TIME < 900))
+    with refused("does not seem to be 105 × 68.*--pitch"):
+        read_match(real.filter(part, TIME < 900).with_columns(X * 100 / 105, Y * 64 / 68))
+
+
+def test_pixels_are_not_taken_for_centimetres():
+    pixels = tracking().with_columns((X + 52.5) * 10, (Y + 34) * 10)
+    with refused("like pixels.*--columns"):
+        read_match(pixels)
+
+
+@pytest.mark.parametrize(("unit", "metres"), [("mm", 0.001), ("yd", 0.9144), ("ft", 0.3048)])
+def test_a_length_in_the_header_is_converted(unit, metres):
+    table = tracking().with_columns(X / metres, Y / metres)
+    found = read_match(table.rename({"x": f"x ({unit})", "y": f"y_{unit}"}))
+    assert_same(found, read_match(tracking()), atol=1e-4)

@@ -49,6 +49,7 @@ STAMPS = {
     "day first": stamp("%d/%m/%Y %H:%M:%S%.3f"),
     "month by name": stamp("%a, %d %b %Y %H:%M:%S%.3f"),
     "American": stamp("%-m/%-d/%Y %-I:%M:%S%.3f %p"),
+    "colon before milliseconds": stamp("%H:%M:%S:%3f"),
     "packed": stamp("%Y%m%dT%H%M%S%3f"),
     "datetime": stamp(None),
     "zoned datetime": stamp(None).dt.replace_time_zone("Europe/Berlin"),

@@ -13,7 +13,7 @@ from playstate.game import Pitch
 from playstate.match import Match, Period, Player
 from playstate.read import clock, frames, quality, strays
 from playstate.read.ball import with_ball
-from playstate.read.bench import find_playing
+from playstate.read.bench import find_playing, refuse_play_outside
 from playstate.read.blocks import count_each, look_up
 from playstate.read.find_units import find_units
 from playstate.read.layout import lay_out_periods
@@ -78,6 +78,9 @@ def assemble(
             is_timed = np.array([bool(sheet and sheet.has_times(p)) for p in players])
             dropped["bench"] += _keep_only(period, playing | is_timed)
     players, periods = _without_the_unseen(source, players, periods)
+    if recording.has_bench:
+        refuse_play_outside(source, periods, pitch)
+        notes += quality.never_playing(recording.tracks, players)
     if lacks_teams:
         _refuse_crowds(source, players, periods)
 

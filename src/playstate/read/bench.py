@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from playstate.arrays import Bools, Floats, runs
+from playstate.arrays import Bools, Floats, length, runs
+from playstate.errors import Refusal
 from playstate.game import Pitch
 from playstate.match import Period
 
@@ -13,6 +14,9 @@ _LONGEST_ERRAND_S = 180
 _LONGEST_ERRAND_AT_THE_WHISTLE_S = 45
 _LONGEST_VISIT_S = 300
 _SHORTEST_SPELL_S = 10
+_RUNNING_M_S = 3.0
+_MOST_RUNNING_OUTSIDE = 0.02
+_LONGEST_CELEBRATION_S = 60  # of all players together
 
 
 def find_playing(period: Period, team: np.ndarray, pitch: Pitch) -> Bools:
@@ -23,6 +27,24 @@ def find_playing(period: Period, team: np.ndarray, pitch: Pitch) -> Bools:
     for side in np.unique(team):
         playing[:, team == side] = _without_visitors(period.time, playing[:, team == side])
     return playing
+
+
+def refuse_play_outside(source: str, periods: list[Period], pitch: Pitch) -> None:
+    """Those who are playing stand or walk outside the lines, but seldom run there."""
+    running = outside = 0
+    for period in periods:
+        step = max(1, round(1 / period.frame_s)) if len(period.time) > 1 else 1
+        places, seconds = period.positions[::step], np.diff(period.time[::step])
+        is_running = length(np.diff(places, axis=0)) > _RUNNING_M_S * seconds[:, None]
+        beyond_m = np.abs(places[1:][is_running]) - (pitch.length / 2, pitch.width / 2)
+        running += len(beyond_m)
+        outside += int((beyond_m > _SURELY_INSIDE_M).any(axis=1).sum())
+    if outside > max(_MOST_RUNNING_OUTSIDE * running, _LONGEST_CELEBRATION_S):
+        raise Refusal(
+            source,
+            f"{outside / running:.0%} of the running is well outside the lines",
+            "Check --corners, and give six decimals",
+        )
 
 
 def _spells(time: Floats, inside_m: Floats) -> Bools:

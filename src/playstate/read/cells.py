@@ -7,7 +7,7 @@ import polars as pl
 from playstate.errors import Refusal
 from playstate.read.clock import TIMES_OF_DAY
 
-_EMPTY = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "\\n", "<na>"]
+_EMPTY = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "---", "----", "\\n", "<na>"]
 _WORDS = {"true": "1", "false": "0", "yes": "1", "no": "0"}
 # What a Japanese or Chinese keyboard types for digits and Latin letters.
 _FULL_WIDTH = {chr(code + 0xFEE0): chr(code) for code in range(128) if chr(code).isalnum()}
@@ -87,6 +87,11 @@ def _parse(source: str, column: pl.Series, first_line: int | None) -> pl.Series:
         hours, minutes, seconds = (
             part.cast(pl.Float64) for part in text.str.extract_groups(_CLOCK).struct.unnest()
         )
+        # A spreadsheet saves 62:30 as 62:30:00, and no period lasts three hours.
+        if (hours >= 3).any() and not seconds.filter(hours.is_not_null()).sum():
+            shifted = hours.is_not_null()
+            minutes, seconds = hours.zip_with(shifted, minutes), minutes.zip_with(shifted, seconds)
+            hours *= 0
         mended = mended.fill_null((hours.fill_null(0) * 3600 + minutes * 60 + seconds).round(6))
     if column.name in ("latitude", "longitude"):
         mended = mended.fill_null(_degrees(written))

@@ -10,10 +10,10 @@ from playstate.errors import Refusal
 
 # In order of preference. An alias counts only where the table lacks our own name.
 ALIASES = {
-    "period": "period_id period_number period_no half match_period phase halbzeit",
+    "period": "period_id period_number period_no half match_period phase halbzeit period_name",
     "time": "timestamp time_seconds period_time period_elapsed_time game_clock game_time match_time"
-    " date_time utc_time time_utc time_of_day local_time excel_timestamp unix_time epoch ts"
-    " clock elapsed_time seconds secs t",
+    " date_time utc_time time_utc time_of_day local_time gps_time excel_timestamp unix_time epoch"
+    " ts clock elapsed_time seconds secs t",
     "team": "team_id team_name side home_away squad club group_name",
     "player": "player_id jersey_number jersey_no jersey shirt_number shirt_no shirt number"
     " player_number player_name player_display_name athlete athlete_name athlete_id full_name name"
@@ -22,21 +22,27 @@ ALIASES = {
     "y": "pos_y y_pos position_y y_position y_coord y_coordinate coordinates_y location_y",
     "z": "pos_z z_pos position_z z_position z_coord z_coordinate coordinates_z location_z",
     "latitude": "lat gps_lat gps_latitude",
-    "longitude": "lon lng long gps_lon gps_longitude",
+    "longitude": "lon lng long gps_lon gps_long gps_longitude",
     "name": "player_name player_display_name full_name athlete athlete_name",
-    "role": "position",
+    "number": "jersey_number jersey_no jersey shirt_number shirt_no shirt squad_number no nr",
+    "role": "position pos",
+    "minute": "minutes min",
+    "second": "seconds sec secs",
     "on": "minute_on time_on sub_on in",
     "off": "minute_off time_off sub_off out",
-    "start": "start_time time_start begin from",
+    "start": "start_time time_start begin from kick_off",
     "end": "end_time time_end stop to",
     "action": "type_name event_type action_type action_name type event kind",
     "restart": "restart_type set_piece",
 }
 _UNIT = re.compile(
     r"(?:[ _]*[(\[](?=.*[)\]]$)|(?:[ _]in)?[ _])"
-    r"(s|secs?|seconds|ms|milliseconds|utc|iso-utc|local|m|metres|meters|cm|px|deg|degrees|°)[)\]]?$"
+    r"(s|secs?|seconds|ms|milliseconds|utc|iso-utc|local|m|metres|meters|cm|mm|yds?|yards|ft|px"
+    r"|deg|degrees|°)[)\]]?$"
 )
-_PER_SECOND = {"ms": 1000.0, "milliseconds": 1000.0}
+# How many make a second or a metre. Centimetres are told from the positions.
+_DIVISORS = dict.fromkeys(("ms", "milliseconds", "mm"), 1000.0) | {"ft": 1 / 0.3048}
+_DIVISORS |= dict.fromkeys(("yd", "yds", "yards"), 1 / 0.9144)
 _HOW = "Write it as --columns time=Clock,x=PosX, or time=Frame/25 for frame numbers"
 
 Renames = str | Mapping[str, str] | None
@@ -145,4 +151,4 @@ def _bare(written: str) -> tuple[str, float]:
     """The key of a name without its unit, and how many of that unit make one of ours."""
     name = written.strip().strip('"').lower()
     unit = _UNIT.search(name)
-    return (_key(name[: unit.start()]), _PER_SECOND.get(unit[1], 1.0)) if unit else (_key(name), 1)
+    return (_key(name[: unit.start()]), _DIVISORS.get(unit[1], 1.0)) if unit else (_key(name), 1)

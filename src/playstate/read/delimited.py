@@ -63,6 +63,7 @@ def open_delimited(path: Path, encoding: str, is_known: Callable[[str], bool]) -
         for number, line in enumerate(lines)
         if line.strip()
         for separator in _SEPARATORS
+        if separator != " " or not re.search(r"[,;\t|]", line)
     ]
     is_known = cache(is_known)
 

@@ -6,11 +6,12 @@ from playstate.arrays import Floats
 from playstate.errors import Refusal
 from playstate.game import Pitch
 from playstate.read.samples import Samples
-from playstate.read.units import UNITS, Units
+from playstate.read.units import NAME_THEM, UNITS, Units
 
 _SHARES = (0.002, 0.1, 0.5, 0.9, 0.998)
 # About five minutes of one team at 3 Hz: by then somebody has been near each touchline.
 _ENOUGH_S = 280
+_HUDDLE_M = 20
 
 
 def find_units(source: str, players: Samples, pitch: Pitch | None) -> Units:
@@ -22,7 +23,7 @@ def find_units(source: str, players: Samples, pitch: Pitch | None) -> Units:
     if spread < 2.2:
         if spread > 0.05 and min(x[1], y[1]) >= 0 and max(x[3], y[3]) <= 1.05 and x[2] > 0.02:
             return UNITS["0-1"]
-        if spread > 0 and len(np.unique(players.track)) >= 6:
+        if spread > 0 and _are_many(players):
             raise Refusal(
                 source,
                 f"all players stay within {spread:.2g} units of each other, as in latitude and"
@@ -32,12 +33,19 @@ def find_units(source: str, players: Samples, pitch: Pitch | None) -> Units:
     name = "centimetres" if min(np.abs(x[1:4]).max(), np.abs(y[1:4]).max()) > 150 else "metres"
     x, y = x / UNITS[name].per_metre, y / UNITS[name].per_metre
     size = pitch or Pitch()
+    if name == "centimetres" and max(x[4] - x[0], y[4] - y[0]) < _HUDDLE_M and _are_many(players):
+        cause = "the positions are too large for metres and too small for centimetres, like pixels"
+        raise Refusal(source, cause, NAME_THEM)
     fits_centre = x[3] < size.length / 2 + 5 and y[3] < size.width / 2 + 2
     if min(x[1], y[1]) < -0.5 or min(x[0], y[0]) < -10 or fits_centre:
         return UNITS[name]
     if name == "centimetres":
         return UNITS["centimetres-from-corner"]
     return _from_corner(source, players, x, y, size)
+
+
+def _are_many(players: Samples) -> bool:
+    return len(np.unique(players.track)) >= 6
 
 
 def _plainly_centred_metres(x: Floats) -> bool:
@@ -48,7 +56,7 @@ def _plainly_centred_metres(x: Floats) -> bool:
 
 def _from_corner(source: str, players: Samples, x: Floats, y: Floats, pitch: Pitch) -> Units:
     if y[4] > pitch.width + 8:
-        if x[4] > 110 or y[4] > 112:
+        if x[4] > 106 or y[4] > 112:
             raise Refusal(
                 source,
                 f"positions reach {x[4]:.0f} by {y[4]:.0f}, which fits neither 0-100 nor metres on"

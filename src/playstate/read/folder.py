@@ -18,6 +18,7 @@ from playstate.read.clock import nominal_start
 from playstate.read.files import read_utf8
 from playstate.read.footpass_tracking import find_game, labelled_game
 from playstate.read.labels import (
+    CHECKED,
     LABELS,
     read_actions,
     read_checked,
@@ -30,7 +31,6 @@ from playstate.read.recordings import listed_videos, recordings_in
 from playstate.tables import STOPPAGES
 
 _ENDINGS = (".parquet", ".csv", ".csv.gz", ".tsv", ".csv.bz2", ".csv.xz", ".csv.zip")
-_CHECKED = {"labels": pl.String, "period": pl.Int64, "start": pl.Float64, "end": pl.Float64}
 _LONGEST_STEP_S = 1.0
 
 
@@ -49,7 +49,8 @@ def read_labelled(path: PathLike, **options: Any) -> LabelledMatch:
             "Give a match folder, as `playstate analyze` writes it without --only",
         )
     options["pitch"] = options.get("pitch") or _pitch_of(path / "summary.json")
-    options["roster"] = _first(options.get("roster"), find_table(path, "roster"))
+    if options.get("roster") is None:
+        options["roster"] = find_table(path, "roster")
     match = read_match(tracking, **options)
 
     def labels(name: str, read: Callable[..., pl.DataFrame]) -> pl.DataFrame | None:
@@ -76,10 +77,6 @@ def read_labelled(path: PathLike, **options: Any) -> LabelledMatch:
 def find_table(folder: Path, name: str) -> Path | None:
     files = {file.name.lower(): file for file in folder.iterdir()}
     return next((files[name + end] for end in _ENDINGS if name + end in files), None)
-
-
-def _first(given: Any, found: Path | None) -> Any:
-    return found if given is None else given
 
 
 def _pitch_of(summary: Path) -> Pitch | None:
@@ -154,7 +151,7 @@ def where_known(status: pl.DataFrame, checked: pl.DataFrame | None) -> pl.DataFr
                 for first, last in allowed
                 if max(start, first) < min(end, last)
             ]
-    return pl.DataFrame(rows, schema=_CHECKED, orient="row")
+    return pl.DataFrame(rows, schema=CHECKED, orient="row")
 
 
 def _from_provider(path: Path, match: Match) -> LabelledMatch:
@@ -174,5 +171,5 @@ def _from_provider(path: Path, match: Match) -> LabelledMatch:
         path.name.partition(".")[0],
         match,
         stoppages=pl.DataFrame(stoppages, schema=STOPPAGES),
-        checked=pl.DataFrame(checked, schema=_CHECKED, orient="row"),
+        checked=pl.DataFrame(checked, schema=CHECKED, orient="row"),
     )

@@ -8,7 +8,7 @@ from playstate.errors import Refusal
 _OFFICIAL = re.compile(
     r"(main |assistant |match |fourth )?(ref|referee|official|linesm[ae]n|umpire)s?( ?\d)?"
 )
-_NO_TEAM = {"-", "-1", "?", "unknown", "none", "null", "n/a", "neutral", "other"}
+_NO_TEAM = {"-", "-1", "?", "unknown", "none", "null", "n/a", "neutral", "other", "football"}
 _KEEPER = {"gk", "g", "goalkeeper", "goal keeper", "keeper", "goalie", "tw", "torwart", "portero"}
 
 

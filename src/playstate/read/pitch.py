@@ -10,7 +10,7 @@ from playstate.errors import Refusal
 from playstate.game import Pitch
 from playstate.match import Period
 from playstate.read.strays import blank_strays
-from playstate.read.units import Units
+from playstate.read.units import NAME_THEM, Units
 
 _STANDARD = np.array([Pitch().length, Pitch().width])
 # One position in a thousand lies beyond these distances outside the goal lines and touchlines.
@@ -20,6 +20,9 @@ _SHARP_EDGE_M = 2.0
 # Someone who is outside the lines for this long is on the bench or warming up.
 _BENCH_S = 30
 _FEWEST_MINUTES_TO_ESTIMATE = 8
+_FEWEST_MINUTES_FOR_THROW_INS = 4.5
+_STANDING_M_S = 0.7
+_NARROWEST_HALF_M = 30  # narrower pitches show without throw-ins
 _GIVE_IT = "Give its size in metres with --pitch, such as --pitch 100x64"
 
 
@@ -81,17 +84,23 @@ def estimate_pitch(source: str, seconds: Sequence[Floats], from_corner: bool) ->
     # Players crowd up to a touchline and stop there, so a sharp edge shows the width sooner.
     if minutes >= _FEWEST_MINUTES_TO_ESTIMATE and usual[1] - common[1] < _SHARP_EDGE_M:
         smaller |= usual[1] < _STANDARD[1] / 2 - 0.4 - 8 / minutes
-    smaller = smaller and _is_whole_play(seconds, furthest[0])
-    if not larger and not smaller:
-        return Pitch()
-    length, width = np.round(2 * (usual - _USUAL_OVERRUN_M))
+    is_whole_play = _is_whole_play(seconds, furthest[0])
+    smaller = smaller and is_whole_play
+    if not (larger or smaller):
+        is_sharp = usual[1] - common[1] < _SHARP_EDGE_M and minutes >= _FEWEST_MINUTES_FOR_THROW_INS
+        if from_corner or not is_sharp or not _throws_in_from_inside(seconds, usual[1]):
+            return Pitch()
+    length, width = np.round(2 * (usual - _USUAL_OVERRUN_M)).clip(0)
+    if length < 20:
+        raise Refusal(source, f"the players cover only {2 * usual[0]:.1f} m", NAME_THEM)
     if width > length:
         raise Refusal(
             source,
             f"the players cover {length:g} m in x but {width:g} m in y",
             "Make x run along the pitch, or give its size with --pitch",
         )
-    if minutes < _FEWEST_MINUTES_TO_ESTIMATE or not 1.2 < length / width < 2 or length > 125:
+    shows_size = minutes >= _FEWEST_MINUTES_TO_ESTIMATE and (larger or is_whole_play)
+    if not shows_size or not 1.2 * width < length < min(2 * width, 126):
         raise Refusal(
             source,
             f"the players cover about {length:g} × {width:g} m, so the pitch does not seem to be"
@@ -99,6 +108,23 @@ def estimate_pitch(source: str, seconds: Sequence[Floats], from_corner: bool) ->
             _GIVE_IT,
         )
     return Pitch(float(length), float(width))
+
+
+def _throws_in_from_inside(seconds: Sequence[Floats], edge_m: float) -> bool:
+    """Throwers stand just outside the touchline, so the widest pauses gather there.
+
+    True if they gather at the players' edge, and none is within a metre of the standard line.
+    """
+    pauses = []
+    for frames in seconds:
+        wide_m = np.abs(frames[1:, :, 1])
+        speed = np.linalg.norm(np.diff(frames, axis=0), axis=2)
+        is_still = (speed < _STANDING_M_S) & (wide_m > _NARROWEST_HALF_M)
+        for still, wide in zip(is_still.T, wide_m.T, strict=True):
+            pauses += [np.median(wide[a:b]) for a, b in runs(still) if 2 <= b - a < _BENCH_S]
+    line_m = _STANDARD[1] / 2
+    at_the_edge = sum(pause > edge_m - 1.2 for pause in pauses)
+    return bool(at_the_edge >= 3 and max(pauses) < line_m - 1 and edge_m < line_m - 0.5)
 
 
 def _is_whole_play(seconds: Sequence[Floats], half_length: float) -> bool:

@@ -7,7 +7,8 @@ import numpy as np
 
 from playstate.match import Period, Player
 from playstate.read.clock import is_too_slow
-from playstate.read.samples import BallStatus
+from playstate.read.names import natural
+from playstate.read.samples import BALL, BallStatus
 
 _DROPPED = {
     "stray_timestamps": "positions with no period or time, or a time far from all others",
@@ -49,6 +50,13 @@ def too_slow(periods: list[Period]) -> list[str]:
     """A note, if the frames are too far apart to show any movement."""
     slow = [p.frame_s for p in periods if len(p.time) > 10 and is_too_slow(p.frame_s)]
     return [f"Frames are {max(slow):.3g} s apart, too far to tell what happened."] if slow else []
+
+
+def never_playing(worn: tuple[Player, ...], playing: tuple[Player, ...]) -> list[str]:
+    """A note, since a unit with no fix or a wrong clock looks just like an unused substitute."""
+    seen = {(player.team, player.id) for player in (*playing, BALL)}
+    unused = sorted((track.id for track in worn if (track.team, track.id) not in seen), key=natural)
+    return [f"Never on the pitch in the periods: {', '.join(unused)}."] if unused else []
 
 
 def describe(dropped: Counter[str], live_frames_only: bool, notes: list[str]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The optional roster: names, roles, match-sheet order, and when each player was on."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,7 +13,7 @@ from playstate.errors import Refusal
 from playstate.match import Player
 from playstate.read.cells import to_numbers
 from playstate.read.clock import NOMINAL_START_S
-from playstate.read.limits import MOST_PLAYERS, too_many_players
+from playstate.read.limits import LONGEST_PERIOD_S, MOST_PLAYERS, too_many_players
 from playstate.read.names import refuse_a_third_team, role_name, same_id, team_name
 from playstate.read.samples import NO_TEAM
 from playstate.read.table import read_table, source_name
@@ -20,6 +21,7 @@ from playstate.read.table import read_table, source_name
 Moment = tuple[int, float]  # a period, and seconds since it began
 _ALWAYS = ((0, -np.inf), (99, np.inf))
 _LAST_MINUTE = 135
+_NO_MOMENT = ("", "n/a", "na", "start", "ko", "end", "ft", "full-time", "full time")
 _SPELLINGS = (
     "Write a minute (63 or 45+2), the match clock (62:30) or a period and its time (2 17:30)"
 )
@@ -44,10 +46,10 @@ class Roster:
 
 def read_roster(source: Any, tracked: list[Player], encoding: str) -> Roster:
     name = source_name(source)
-    rows = _rows(source, encoding)
     by_team: dict[str, dict[str, Player]] = {}
     for player in tracked:
         by_team.setdefault(player.team, {})[player.id] = player
+    rows = _rows(source, encoding, tracked, tracked[0].team if len(by_team) == 1 else None)
     players: dict[Player, Player] = {}
     spells: dict[tuple[str, str], list[tuple[Moment, Moment]]] = {}
     untracked = []
@@ -75,7 +77,7 @@ def read_roster(source: Any, tracked: list[Player], encoding: str) -> Roster:
 
 def give_teams(tracks: tuple[Player, ...], source: Any, encoding: str) -> tuple[Player, ...]:
     """Players with no team get the roster's, or else are the home team."""
-    rows = [] if source is None else _rows(source, encoding)
+    rows = [] if source is None else _rows(source, encoding, tracks, "home")
     teams = sorted({team_name(row["team"], (r["team"] for r in rows)) for row in rows}) or ["home"]
     loose = {track.id: track for track in tracks if track.team == NO_TEAM}
     team_of: dict[Player | None, str] = {}
@@ -93,13 +95,25 @@ def give_teams(tracks: tuple[Player, ...], source: Any, encoding: str) -> tuple[
     )
 
 
-def _rows(source: Any, encoding: str) -> list[dict]:
-    table = read_table(source, ["team"], ("player", "name", "role", "on", "off"), encoding=encoding)
-    if not (who := [name for name in ("player", "name") if name in table]):
-        cause = "there is no column 'player' or 'name'"
-        raise Refusal(source_name(source), cause, "Give a table with the columns team, player")
+def _rows(
+    source: Any, encoding: str, tracked: Sequence[Player], only_team: str | None
+) -> list[dict]:
+    """Where only one team is tracked, the roster need not name it."""
+    columns = ("team", "player", "name", "number", "role", "on", "off")
+    required = 0 if only_team else 1
+    table = read_table(source, columns[:required], columns[required:], encoding=encoding)
+    if "team" not in table:
+        table = table.with_columns(team=pl.lit(only_team))
     if table.height > 10 * MOST_PLAYERS:
         raise too_many_players(source_name(source))
+    if "number" in table and "player" in table:
+        squad = {player.id: player for player in tracked}
+        if not any(_find({"player": written}, squad) for written in table["player"].drop_nulls()):
+            # The tracking knows the players by their shirts, and `player` is their name.
+            table = table.drop("player") if "name" in table else table.rename({"player": "name"})
+    if not (who := [name for name in ("player", "number", "name") if name in table]):
+        cause = "there is no column 'player' or 'name'"
+        raise Refusal(source_name(source), cause, "Give a table with the columns team, player")
     table = table.with_columns(player=pl.coalesce(who)).drop_nulls(["team", "player"])
     refuse_a_third_team(source_name(source), table["team"].unique())
     return table.rows(named=True)
@@ -107,7 +121,7 @@ def _rows(source: Any, encoding: str) -> list[dict]:
 
 def _find(row: dict, squad: dict[str, Player]) -> Player | None:
     """By id, by the provider's id, or by name, since vests know their players by name."""
-    if id := same_id(row["player"], squad):
+    if id := same_id(row["player"], squad) or same_id(row["player"].lstrip("#"), squad):
         return squad[id]
     names = {name.casefold() for name in (row["player"], row.get("name")) if name}
     players = [p for p in squad.values() if p.provider_id == row["player"]] or [
@@ -123,7 +137,7 @@ def _refuse_strangers(
     listed = {team_name(row["team"], by_team) for row in rows}
     unmatched = sorted(set(by_team) - {player.team for player in matched})
     if not matched or (unmatched and listed - {player.team for player in matched}):
-        team = unmatched[0]
+        team = min(unmatched, key=lambda name: name not in listed)
         raise Refusal(
             source,
             f"it lists none of the tracked players of {team!r}, such as {min(by_team[team])!r}"
@@ -138,10 +152,10 @@ def _is_seconds(written: str | None) -> bool:
 
 
 def _moment(source: str, column: str, written: str | None, in_seconds: bool) -> Moment | None:
-    if written is None or written.lower().strip("-–") in ("", "n/a", "na"):
+    if written is None or written.lower().strip("-–") in _NO_MOMENT:
         return None
     text = re.sub(r"['’]|min\.?", "", written.lower()).strip()
-    if text in ("ht", "half-time"):
+    if text in ("ht", "half-time", "half time"):
         return 2, -np.inf
 
     def number(part: str) -> float:
@@ -149,7 +163,7 @@ def _moment(source: str, column: str, written: str | None, in_seconds: bool) -> 
             value = to_numbers(source, pl.Series(column, [part]))[0]
         except Refusal:
             value = None
-        if value is None or not value >= 0:
+        if value is None or not 0 <= value <= LONGEST_PERIOD_S:
             raise Refusal(source, f"{column} is {written!r}, which is not a time", _SPELLINGS)
         return float(value)
 

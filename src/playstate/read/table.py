@@ -14,7 +14,6 @@ from polars.exceptions import PanicException, PolarsError
 from playstate.errors import Refusal
 from playstate.read.cells import clean_text, to_numbers
 from playstate.read.columns import Column, could_head, find_columns, missing_columns
-from playstate.read.columns import MissingColumns as MissingColumns
 from playstate.read.delimited import SPARE, Delimited, open_delimited
 from playstate.read.files import read_bytes, read_head
 from playstate.read.limits import MOST_CELLS, MOST_ROWS
@@ -45,11 +44,23 @@ def read_table(
     wanted = [*required, *optional]
     table = open_table(source, encoding, could_head(wanted, {}))
     columns = table.find(wanted)
-    if missing := [name for name in required if name not in columns]:
+    clock = _minute_and_second(table, columns.get("time")) if "time" in wanted else {}
+    if clock:
+        columns.pop("time", None)
+    has = [*columns, "time"] if clock else columns
+    if missing := [name for name in required if name not in has]:
         remedy = f"Give a table with the columns {', '.join(required)}"
         raise missing_columns(table.source, table.header, missing, remedy)
+    if not columns:
+        raise missing_columns(table.source, table.header, wanted[:2], f"Use {', '.join(wanted)}")
     others = _others(table.header, columns) if keep_others else {}
-    return table.read(columns, numbers, others=others)
+    if not clock:
+        return table.read(columns, numbers, others=others)
+    name_at = {column.place: name for name, column in (clock | others).items()}
+    rows = table.read(columns, numbers, others=others or clock)
+    minute, second = (to_numbers(table.source, rows[name_at[at.place]]) for at in clock.values())
+    is_whole_time = (second > 60).any()
+    return rows.with_columns(time=second if is_whole_time else (60 * minute + second).round(6))
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,16 +187,26 @@ def open_table(source: Any, encoding: str, is_known: Callable[[str], bool]) -> T
         if read_head(path, 4) != b"PAR1":
             text = open_delimited(path, encoding, is_known)
             return Table(name, text.header, text)
-        with path.open("rb") as raw:
-            file = path if raw.read(4) == b"PAR1" else io.BytesIO(read_bytes(path))
-        rows = pl.scan_parquet(file, glob=False, hive_partitioning=False)
-        return Table(name, rows.collect_schema().names(), rows, pl.read_parquet_metadata(file))
+        # Polars keeps an open file for itself, whereas it reads patterns into a name.
+        with path.open("rb", buffering=0) as raw:
+            file = raw if raw.read(4) == b"PAR1" else io.BytesIO(read_bytes(path))
+            file.seek(0)
+            rows, metadata = pl.scan_parquet(file), pl.read_parquet_metadata(file)
+        return Table(name, rows.collect_schema().names(), rows, metadata)
 
 
 def source_name(source: Any) -> str:
     if isinstance(source, str | os.PathLike):
         return str(source)
     return f"the {type(source).__module__.partition('.')[0]} {type(source).__name__}"
+
+
+def _minute_and_second(table: Table, time: Column | None) -> dict[str, Column]:
+    """Those two columns, where they are all that tells the time."""
+    clock = table.find(("minute", "second"))
+    if len(clock) < 2 or time not in (None, clock["second"]):
+        return {}
+    return {name: clock[name] for name in ("minute", "second")}
 
 
 def _open_pandas(name: str, table: Any) -> Table:

@@ -15,7 +15,7 @@ from playstate.match import Player
 from playstate.read.blocks import look_up
 from playstate.read.clock import from_first_frames
 from playstate.read.columns import Column, column_name, could_head, missing_columns
-from playstate.read.samples import Recording, Samples
+from playstate.read.samples import BALL, Recording, Samples
 from playstate.read.table import BOXES, Table, open_table
 from playstate.read.tracks import number_tracks
 from playstate.read.units import UNITS
@@ -52,6 +52,9 @@ def _read_long(table: Table, columns: Mapping[str, Column]) -> Recording:
     if rows.is_empty():
         raise Refusal(table.source, "the table has no rows", "Export it again")
     tracks, track = number_tracks(table.source, rows["team"], rows["player"])
+    if BALL not in tracks and (ball := _ball_in_columns(table, columns)) is not None:
+        rows = pl.concat([rows, ball], how="diagonal_relaxed")
+        tracks, track = number_tracks(table.source, rows["team"], rows["player"])
     period = rows["period"].cast(pl.Int8, strict=False).fill_null(-1).to_numpy()
     box, boxes = _boxes(rows)
     x, y = (rows[axis].cast(pl.Float32).to_numpy() for axis in "xy")
@@ -59,6 +62,20 @@ def _read_long(table: Table, columns: Mapping[str, Column]) -> Recording:
     samples = Samples(period, rows["time"].to_numpy(), track, x, y, z, box)
     del rows
     return Recording(table.source, tracks, samples.keep(track >= 0), boxes=boxes)
+
+
+def _ball_in_columns(table: Table, columns: Mapping[str, Column]) -> pl.DataFrame | None:
+    """The ball's rows, of a table that repeats `ball_x` and `ball_y` beside each player."""
+    found = table.find([f"ball_{axis}" for axis in "xyz"])
+    ball = {name.removeprefix("ball_"): column for name, column in found.items()}
+    if "x" not in ball or "y" not in ball:
+        return None
+    # Whatever divides the players' positions divides the ball's.
+    ball |= {axis: replace(columns[axis], place=ball[axis].place) for axis in "xy"}
+    rows = table.read({name: columns[name] for name in ("period", "time")} | ball, compact=True)
+    rows = rows.drop_nulls(["x", "y"]).unique(maintain_order=True)
+    name = pl.lit("ball", pl.Categorical)
+    return rows.with_columns(team=name, player=name) if rows.height else None
 
 
 def _boxes(table: pl.DataFrame) -> tuple[Ints | None, Floats | None]:

@@ -46,7 +46,9 @@ def distinct(source: str, column: pl.Series) -> tuple[list[str], Ints]:
 
 
 def track_of(team: str, id: str, playing: set[str]) -> Player | None:
-    if team == "ball" or (team not in playing and id.lower() == "ball"):
+    if team == "ball" or (
+        team not in playing and {team.lower(), id.lower()} & {"ball", "football"}
+    ):
         return BALL
     if team not in playing:
         return None

@@ -53,7 +53,10 @@ UNITS = {
         Units("0-100", True, whole_pitch=100),
     )
 }
-NAME_THEM = f"Name the units with --units: {', '.join(UNITS)}"
+NAME_THEM = (
+    f"Name the units with --units ({', '.join(UNITS)}), or divide them into metres, as in"
+    " --columns x=x/1000,y=y/1000"
+)
 
 
 def named_units(source: str, name: str) -> Units:

@@ -11,7 +11,7 @@ import polars as pl
 from playstate.errors import Refusal
 from playstate.match import Player
 from playstate.read.cells import to_numbers
-from playstate.read.columns import Column, missing_columns
+from playstate.read.columns import Column, column_name, missing_columns
 from playstate.read.limits import MOST_PLAYERS, too_many_players
 from playstate.read.names import is_official, team_name
 from playstate.read.samples import BALL, NO_TEAM
@@ -31,6 +31,9 @@ class Fixes:
     tracks: tuple[Player, ...]
     # `track`; `latitude, longitude` or `x, y`; and `period, time` or what read_stamps gives.
     rows: pl.DataFrame
+
+    def is_copy_of(self, other: "Fixes") -> bool:
+        return not self.rows.is_empty() and self.rows.equals(other.rows)
 
     def renamed(self, old: str, new: str) -> "Fixes":
         tracks = tuple(replace(t, id=new) if t.id == old else t for t in self.tracks)
@@ -57,6 +60,9 @@ def read_fixes(
     as_written = {"stamp": stamp} | ({"period": period} if period and by_period else {})
     rows = table.read(position | columns, _NUMBERS, others=as_written, compact=True)
     rows = rows.drop_nulls(list(position))
+    is_id = "player" in columns and column_name(table.header[columns["player"].place]) == "id"
+    if is_id and rows["player"].n_unique() == rows.height > 1:
+        rows = rows.drop("player")  # it only counts the rows
     # Some units repeat each fix ten times, beside their accelerometer's readings.
     rows = rows.filter(pl.any_horizontal(pl.all().ne_missing(pl.all().shift())))
     stamps = read_stamps(table.source, rows["stamp"], stamp.divisor)

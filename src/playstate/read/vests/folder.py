@@ -19,6 +19,7 @@ from playstate.read.vests.fixes import (
 )
 
 _BESIDE = ("corners", "periods", "roster")
+_RESULTS = ("tracking", "status", "stoppages", "actions", "candidates", "players", "checked")
 _FROM_ZERO_S = 60
 
 
@@ -34,20 +35,30 @@ def read_folder(
     teams = dict.fromkeys(_tables(folder), NO_TEAM)
     teams |= {path: side.name.lower() for side in sides if side.is_dir() for path in _tables(side)}
     others = {os.path.realpath(path) for path in given}
+    has_result = (folder / "summary.json").exists()
+    not_vests = _BESIDE + _RESULTS * has_result
     paths = [
         path
         for path in teams
-        if file_label(path.name).lower() not in _BESIDE and os.path.realpath(path) not in others
+        if file_label(path.name).lower() not in not_vests and os.path.realpath(path) not in others
     ]
+    if has_result and not paths:
+        raise Refusal(folder, "this is a match folder", "Name the tracking.parquet in it")
     if len(paths) > MOST_PLAYERS:
         raise Refusal(folder, f"it holds over {MOST_PLAYERS} tables", "Give one match at a time")
-    files, skipped, unnamed = [], [], []
-    for path in paths:
+    files: list[Fixes] = []
+    skipped, copies, unnamed = [], [], []
+    # Of a file and its copy, the one with the shorter name is kept.
+    for path in sorted(paths, key=lambda path: len(path.name)):
         table = open_tracking(path, encoding, renames)
         if not find_position(table, renames):
             skipped.append(path.name)
             continue
-        files.append(read_fixes(table, renames, by_period, teams[path]))
+        fixes = read_fixes(table, renames, by_period, teams[path])
+        if any(map(fixes.is_copy_of, files)):
+            copies.append(path.name)
+            continue
+        files.append(fixes)
         if not player_in(table):
             unnamed.append(len(files) - 1)
         if sum(file.rows.height for file in files) > MOST_ROWS:
@@ -61,7 +72,12 @@ def read_folder(
     labels = [file_label(files[at].source) for at in unnamed]
     for at, label, short in zip(unnamed, labels, _without_shared_words(labels), strict=True):
         files[at] = files[at].renamed(label, short)
-    return files, [f"Skipped, as they hold no positions: {', '.join(skipped)}."] * bool(skipped)
+    reasons = {"hold no positions": skipped, "are copies of other files": copies}
+    return files, [
+        f"Skipped, as they {why}: {', '.join(sorted(names))}."
+        for why, names in reasons.items()
+        if names
+    ]
 
 
 def _tables(folder: Path) -> list[Path]:

@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,12 +13,14 @@ import polars as pl
 from playstate.arrays import Floats
 from playstate.errors import Refusal
 from playstate.game import Pitch
+from playstate.read.files import read_head
 from playstate.read.pitch import is_plausible
 from playstate.read.table import read_table, source_name
 from playstate.read.vests.fixes import DEGREES
 
 # Corners picked on a map or walked with a unit are a metre or two out.
 _MOST_OFF_A_RECTANGLE_M = 4.0
+_BARE = re.compile(r"[-+\d.,;()\s]+")
 _HOW = "Give the pitch's four corner flags with --corners, as a table of latitude, longitude"
 
 
@@ -105,12 +108,16 @@ def _elsewhere(
 
 
 def _as_table(corners: Any, encoding: str) -> tuple[str, pl.DataFrame]:
-    if isinstance(corners, str) and re.fullmatch(r"[-+\d.,;()\s]+", corners):
-        corners = re.findall(r"[-+]?\d+(?:\.\d*)?", corners)
+    """Bare numbers, as copied from a map, need no header."""
+    name, text = "--corners", corners
+    if isinstance(corners, str | os.PathLike) and not _BARE.fullmatch(str(corners)):
+        name, text = str(corners), read_head(Path(corners)).decode("utf-8-sig", "replace")
+    if isinstance(text, str) and _BARE.fullmatch(text):
+        corners = re.findall(r"[-+]?\d+(?:\.\d*)?", text)
     if isinstance(corners, str | os.PathLike) or hasattr(corners, "columns"):
         return source_name(corners), read_table(corners, DEGREES, encoding=encoding)
     try:
         pairs = np.array(corners, float).reshape(-1, 2)
     except (TypeError, ValueError):
-        raise Refusal("--corners", "these are not pairs of latitude and longitude", _HOW) from None
-    return "--corners", pl.DataFrame(pairs, schema=DEGREES, orient="row")
+        raise Refusal(name, "these are not pairs of latitude and longitude", _HOW) from None
+    return name, pl.DataFrame(pairs, schema=DEGREES, orient="row")

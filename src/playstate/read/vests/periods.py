@@ -10,6 +10,7 @@ from typing import Any
 import polars as pl
 
 from playstate.errors import Refusal
+from playstate.read.cells import to_numbers
 from playstate.read.limits import LONGEST_PERIOD_S, MOST_PERIODS
 from playstate.read.table import read_table, source_name
 from playstate.read.vests.stamps import DAY_S, read_stamps, time_of_day
@@ -18,6 +19,8 @@ _TIME = r"(\d+(?::\d\d){0,2}(?:\.\d+)?(?: ?[ap]m)?(?:z|[+-]\d\d:\d\d(?=\s*(?:-|â
 _SPAN = re.compile(rf"\s*{_TIME}\s*(?:-|â€“|to)\s*{_TIME}\s*", re.IGNORECASE)
 _HOW = "Give each period's kick-off and end, as in --periods 15:00:12-15:47:30,16:03:05-16:51:40"
 _MOST_OF_OTHER_DAYS = 0.01
+# Vendors' lists of periods hold the rest of the session too.
+_NO_PLAY = r"(?i)warm|cool|half.?time|^ht$|break|session|top.?up|^(full |whole )?(match|game)$"
 
 
 @dataclass(frozen=True)
@@ -101,10 +104,13 @@ def _as_table(periods: Any, encoding: str) -> tuple[str, pl.DataFrame]:
         elif not Path(periods).suffix[1:2].isalpha():
             raise Refusal("--periods", f"{periods!r} is not a list of times", _HOW)
     if not isinstance(periods, list | tuple):
-        table = read_table(
-            periods, ("period", "start", "end"), encoding=encoding, numbers=["period"]
-        )
-        return source_name(periods), table.unique().with_columns(pl.col("period").fill_null(0))
+        name = source_name(periods)
+        table = read_table(periods, ("start", "end"), ["period"], encoding=encoding, numbers=[])
+        table = table.unique(maintain_order=True)
+        if "period" not in table:
+            return name, table.with_row_index("period", 1)
+        table = table.filter(~pl.col("period").str.contains(_NO_PLAY).fill_null(False))
+        return name, table.with_columns(to_numbers(name, table["period"]).fill_null(0))
     try:
         rows = [(at, str(start), str(end)) for at, (start, end) in enumerate(periods, 1)]
     except (TypeError, ValueError):

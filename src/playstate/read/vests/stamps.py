@@ -15,7 +15,7 @@ from playstate.read.cells import is_empty, to_numbers
 DAY_S = 86_400
 _STAMP = (
     r"(?i)^(?:(?<day>[a-z0-9][-./, a-z0-9]{4,30}[0-9])[t ,]+)?"
-    r"(?<hour>[0-2]?[0-9]):(?<minute>[0-5][0-9])(?::(?<second>[0-6][0-9](?:[.,][0-9]+)?))?"
+    r"(?<hour>[0-2]?[0-9]):(?<minute>[0-5][0-9])(?::(?<second>[0-6][0-9](?:[.,][0-9]+|:[0-9]{3})?))?"
     r" ?(?<half>[ap]m)? ?(?<zone>z|utc|gmt|[+-][0-9]{2}(?::?[0-9]{2})?)?$"
 )
 _PACKED = r"^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)\.?(\d*)"  # 20180802T182947100
@@ -79,7 +79,7 @@ def _from_text(source: str, written: pl.Series) -> pl.DataFrame:
     hour = pl.col("hour").cast(pl.Float64)
     after_noon = pl.col("half").str.to_lowercase() == "pm"
     hour = pl.coalesce(hour % 12 + 12 * after_noon.cast(pl.Float64), hour)
-    second = pl.col("second").str.replace(",", ".", literal=True).cast(pl.Float64).fill_null(0)
+    second = pl.col("second").str.replace("[,:]", ".").cast(pl.Float64).fill_null(0)
     days = {day: _day(_date_parts(day)) for day in parts["day"].drop_nulls().unique()}
     zones = {zone: _zone_s(zone) for zone in parts["zone"].drop_nulls().unique()}
     return parts.select(
