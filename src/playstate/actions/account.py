@@ -26,7 +26,7 @@ from playstate.rules import DRIVE, lasts_as_drive
 
 _BALL_REACH_S = 0.35
 _LEAST_FLIGHT_S = 0.04  # keeps the order of play plain from the times
-_CANDIDATES_PER_ACTION = 1.9
+_CANDIDATES_PER_ACTION = 1.85
 _TAKER_RIGHT = 0.8  # how often a stoppage that is really there has the right taker
 _PLAYED = [ACTIONS.index(name) for name in ("pass", "cross", "throw_in", "header")]
 _AFTER_GOING_OUT = ("throw_in", "goal_kick", "corner")

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playstate.actions.evidence import LAST, NEXT
+from playstate.actions.evidence import LAST, NEXT, RECEIVES, RELEASES
 from playstate.actions.flight import flight_fit
 from playstate.actions.moments import NOBODY_EVERY_FRAMES, possible_moments
 from playstate.actions.spells import Spell
 from playstate.actions.weights import ActionWeights
-from playstate.arrays import Floats, Ints, length, log_softmax, running_total
+from playstate.arrays import Floats, Ints, length, log_softmax, running_total, sigmoid
 from playstate.lattice import Lattice, pairs_in_ranges
+from playstate.models.pieces import UNLIKELY
 from playstate.motion import RATE_HZ, Motion
 from playstate.rules import lasts_as_drive
 
@@ -23,6 +24,8 @@ _LONGEST_HOLD_FRAMES = 30 * RATE_HZ
 _LONGEST_FLIGHT_FRAMES = 7 * RATE_HZ
 _LEAST_LOG_PROBABILITY = -7.0
 _HOPELESS_SCORE = -9.0
+_TOUCHES = [RECEIVES, RELEASES]
+_TOUCH_FRAMES = 3.1  # a network spreads each touch over this many
 # How much of a touch's probability a moment this many frames away can claim as a hit.
 _HIT = np.array([0.35, 0.8, 0.93, 0.97, 0.99, 1, 0.99, 0.97, 0.93, 0.8, 0.35], np.float32)
 
@@ -56,8 +59,11 @@ def decode_play(
 
     held = lattice.posterior(scores)[:count]
     is_drive = lasts_as_drive((last - first) / RATE_HZ)
-    drives = _chance_nearby(first, holder, held * is_drive, evidence.shape[:2])
-    releases = _chance_nearby(last, holder, held, evidence.shape[:2])
+    touches = np.full((*evidence.shape[:2], 2), UNLIKELY, np.float32)
+    for spell in spells:
+        touches[spell.first : spell.stop] = evidence[spell.first : spell.stop, :, _TOUCHES]
+    drives = _chance_nearby(first, holder, held * is_drive, touches[..., 0], weights.doubt)
+    releases = _chance_nearby(last, holder, held, touches[..., 1], weights.doubt)
 
     gain = releases[last, holder] - weights.break_even
     gain += is_drive * (drives[first, holder] - weights.break_even)
@@ -102,7 +108,7 @@ class _Play:
             (starts[receptions.spell[opens]], opens, receptions.score[opens]),
             (released + exits.source, ends[exits.target], exits.score),
         )
-        source, target, scores = map(np.concatenate, zip(*edges, strict=True))
+        source, target, scores = (np.concatenate(each) for each in zip(*edges, strict=True))
         return Lattice(np.concatenate(levels), source, target, starts, ends), scores
 
     def holds(self) -> _Edges:
@@ -160,9 +166,14 @@ def _role_totals(logits: Floats, weight: float) -> Floats:
     return running_total(weight * (scores - scores.max(axis=1, keepdims=True)))
 
 
-def _chance_nearby(frame: Ints, column: Ints, chance: Floats, shape: tuple[int, ...]) -> Floats:
-    frames, columns = shape
+def _chance_nearby(
+    frame: Ints, column: Ints, chance: Floats, touch_logits: Floats, doubt: float
+) -> Floats:
+    """Mostly by the paths' `chance` of each moment. The rest allows for their all being wrong."""
+    frames, columns = touch_logits.shape
     # Columns lie end to end, with room between them, so that one convolution serves all.
     padded = frames + len(_HIT)
-    mass = np.bincount(column * padded + frame, chance, columns * padded).astype(np.float32)
-    return np.convolve(mass, _HIT, "same").reshape(columns, padded)[:, :frames].T.clip(max=1)
+    mass = np.bincount(column * padded + frame, (1 - doubt) * chance, columns * padded)
+    mass = mass.astype(np.float32).reshape(columns, padded)
+    mass[:, :frames] += doubt / _TOUCH_FRAMES * sigmoid(touch_logits.T)
+    return np.convolve(mass.ravel(), _HIT, "same").reshape(mass.shape)[:, :frames].T.clip(max=1)

@@ -11,13 +11,14 @@ from playstate.motion import RATE_HZ
 from playstate.rules import lasts_as_drive
 
 NOBODY = -1
-LEAST_CHANCE = 0.03
+LEAST_CHANCE = 0.001
 _SAME_TOUCH_FRAMES = RATE_HZ
 _TYPICAL_DRIVE_FRAMES = RATE_HZ
 
 
 @dataclass(frozen=True, eq=False)
 class Possessions:
+    are_best: bool
     first: Ints  # frames
     last: Ints
     column: Ints
@@ -26,7 +27,6 @@ class Possessions:
     after: Ints
     after_frame: Ints  # when `after` got it
     ends_spell: Bools
-    are_best: bool
 
 
 def best_possessions(decoded: Decoded) -> Possessions:
@@ -39,7 +39,7 @@ def best_possessions(decoded: Decoded) -> Possessions:
     before = np.where(np.roll(ends_spell, 1), NOBODY, np.roll(column, 1))
     after = np.where(ends_spell, NOBODY, np.roll(column, -1))
     fields = (first, last, column, spell, before, after, np.roll(first, -1), ends_spell)
-    return Possessions(*(field[column != NOBODY] for field in fields), are_best=True)
+    return Possessions(True, *(field[column != NOBODY] for field in fields))
 
 
 def other_possessions(decoded: Decoded, best: Possessions, spells: list[Spell]) -> Possessions:
@@ -54,7 +54,7 @@ def other_possessions(decoded: Decoded, best: Possessions, spells: list[Spell]) 
     lasts = np.repeat([_TYPICAL_DRIVE_FRAMES, 0], [len(drives), len(releases)])
     last = np.minimum(frame + lasts, stop[spell] - 1)
     unknown, never = np.full(len(frame), NOBODY), np.zeros(len(frame), bool)
-    return Possessions(frame, last, column, spell, unknown, unknown, frame, never, are_best=False)
+    return Possessions(False, frame, last, column, spell, unknown, unknown, frame, never)
 
 
 def _peaks(chance: Floats, taken_frames: Ints, taken_columns: Ints) -> Ints:

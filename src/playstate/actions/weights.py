@@ -7,10 +7,10 @@ from dataclasses import dataclass
 class ActionWeights:
     """Chosen by cross-validation, and kept in the model file."""
 
-    frames: float = 0.12  # neighbouring frames repeat each other, so each counts for little
-    touches: float = 0.6
-    flight: float = 0.7
-    per_possession: float = 1.0
+    frames: float = 0.07  # neighbouring frames repeat each other, so each counts for little
+    touches: float = 0.8
+    flight: float = 1.1
+    per_possession: float = 0.3
     # The score of a ball that comes back to the same player, as after a header. None forbids it.
     to_self: float | None = None
     # Above 0, the evidence says who restarted play and when, up to this long after the stoppage.
@@ -18,7 +18,8 @@ class ActionWeights:
     cross_by_geometry: float = 0.85  # the rest is by the evidence
     # The final path trades its own score against the chance that each of its actions is right.
     hedging: float = 4.0
-    break_even: float = 0.4
+    break_even: float = 0.45
+    doubt: float = 0.2  # the share of an action's chance that ignores the rules of the game
     positions_beside_ball: float = 0.2
     least_confidence: float = 0.25
     confidence_slope: float = 1.0

@@ -14,7 +14,7 @@ from playstate.motion import Motion
 from playstate.status.coverage import enough_players
 from playstate.train.fit import Arrays
 from playstate.train.labels import NOBODY_SEEN, UNKNOWN, columns_of, in_window
-from playstate.train.windows import PLAYERS, Losses, Window, draw_window
+from playstate.train.windows import PLAYERS, Losses, Window, draw_window, warped
 
 _WINDOW_FRAMES = 64
 _LOSSES = Losses(one_team=0.08, camera=0.08)
@@ -24,11 +24,13 @@ _SAME_MOMENT_S = 0.25
 
 
 class ActionSource:
-    """`touch_width_s` is how sharply the network is asked to time a touch."""
+    """`touch_width_s` is how sharply to time a touch. `warps` suits no network that sees a ball."""
 
-    def __init__(self, labelled: LabelledMatch, motion: Motion, touch_width_s: float) -> None:
+    def __init__(
+        self, labelled: LabelledMatch, motion: Motion, touch_width_s: float, warps: bool = False
+    ) -> None:
         assert labelled.actions is not None
-        self._motion, self._touch_width_s = motion, touch_width_s
+        self._motion, self._touch_width_s, self._warps = motion, touch_width_s, warps
         period, time = motion.period, motion.time
         stopped = (
             np.empty((0, 2)) if labelled.stoppages is None else spans(labelled.stoppages, period)
@@ -66,6 +68,7 @@ class ActionSource:
     def draw(self, rng: np.random.Generator) -> tuple[Arrays, Arrays]:
         middle_s = rng.choice(self.middles)
         window = draw_window(self._motion, middle_s, _WINDOW_FRAMES, 1, _LOSSES, rng)
+        window = warped(window, rng) if self._warps else window
         return window.inputs, self.targets(window)
 
     def targets(self, window: Window) -> Arrays:

@@ -1,7 +1,7 @@
 """Trains our action model: one network that reads the players, and one that reads a ball."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 
 from playstate.actions.weights import ActionWeights
@@ -54,7 +54,9 @@ def train_actions(
     train = partial(
         train_network, seed=seed, start=earlier, progress=progress, simulated_share=simulated_share
     )
-    parts = train(_POSITIONS, matches, steps=steps)
+    # Simulated play never runs out, so it needs no warping until given matches join it.
+    source = partial(_POSITIONS.source, warps=bool(matches))
+    parts = train(replace(_POSITIONS, source=source), matches, steps=steps)
     with_ball = [each for each in matches if each.match.has_ball]
     if earlier is None or with_ball:
         parts |= train(_BALL, with_ball, steps=max(1, round(steps * _BALL_STEPS_SHARE)))

@@ -31,7 +31,7 @@ class Recipe:
     name: str
     labels: Labels
     network: Callable[[], nn.Module]
-    source: Callable[[LabelledMatch, Motion], Source]
+    source: Callable[..., Source]  # of a labelled match and one period's motion
     loss: Loss
     simulated_share: float  # of each batch, when given matches are scarce
     learning_rate: float = 6e-3

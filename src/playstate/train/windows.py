@@ -80,6 +80,22 @@ def draw_window(
     return Window(inputs, time, columns, changed.seen)
 
 
+def warped(window: Window, rng: np.random.Generator) -> Window:
+    """Much the same play somewhere else on the pitch, so that it cannot be learnt by heart."""
+    angle = rng.normal(0, 0.1)
+    turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    turn *= rng.lognormal(0, 0.07, 2)
+    shift = rng.normal(0, 3, 2) + rng.normal(0, 0.8, (PLAYERS, 2))
+    pace = rng.lognormal(0, 0.12, (PLAYERS, 1))
+    inputs = window.inputs
+    moved = {
+        "position": (inputs["position"] @ turn + shift) * inputs["seen"][..., None],
+        "velocity": inputs["velocity"] @ turn * pace,
+        "acceleration": inputs["acceleration"] @ turn * pace * rng.lognormal(0, 0.15),
+    }
+    return replace(window, inputs=inputs | {k: v.astype(np.float32) for k, v in moved.items()})
+
+
 def _blurred(tracks: Floats, own_time: Floats, time: Floats, rng: np.random.Generator) -> Floats:
     """Resamples at `time`, with the extra smoothing of a lower rate or a cautious provider."""
     width_s = max(0.1, rng.uniform(-0.15, 0.45))
