@@ -22,6 +22,7 @@ from playstate.rules import may_follow
 
 TRUTH = true_half(10)
 FOUND = detected(TRUTH, 11)
+TWO_MATCHES = "Match ID,period,time,team,player,action\n7,1,2,home,3,pass\n8,1,2,home,4,pass\n"
 
 
 def run(*words):
@@ -85,6 +86,7 @@ def test_the_card_says_what_was_learnt_and_holds_no_path(model):
     counts = ("paired_periods", "periods_of_truth_alone", "periods_without_truth", "true_events")
     assert [card.scores[name] for name in counts] == [1, 2, 1, 300]
     assert card.scores["held_out_f1"] > 0.85
+    assert card.scores["detector_f1"] < 0.1  # it is 20 frames late
 
 
 def test_the_account_beats_the_best_that_keeping_and_dropping_could(refined, pairs):
@@ -137,6 +139,25 @@ def test_order_repeats_and_empty_halves_change_nothing(refined):
     weaker = [[*row[:4], row[4] / 2] for row in FOUND[::3]]
     halves = refined({"g_H1": weaker + FOUND[::-1] + FOUND[:50], "g_H2": []})
     assert halves == {"g_H1": refined({"g_H1": FOUND})["g_H1"], "g_H2": []}
+
+
+def test_repeats_change_no_mark(model, csv):
+    table = pl.read_csv(csv)
+    once, twice = (refine_actions(pl.concat([table] * n), model).actions for n in (1, 2))
+    assert once.equals(twice)
+
+
+@pytest.mark.parametrize("name", ["Score", "probability"])
+def test_scores_under_another_name_are_used(model, csv, name):
+    expected = refine_actions(csv, model).actions
+    csv.write_text(csv.read_text().replace("confidence", name))
+    assert refine_actions(csv, model).actions.drop(name).equals(expected)
+
+
+def test_the_score_of_the_match_is_no_confidence(model, csv):
+    table = pl.read_csv(csv).drop("confidence")
+    with_goals = refine_actions(table.with_columns(score=pl.lit("2-1")), model).actions
+    assert with_goals.drop("score").equals(refine_actions(table, model).actions)
 
 
 def test_detections_without_scores_are_still_refined(refined, pairs):
@@ -197,8 +218,11 @@ def test_refining_needs_no_pytorch(model, csv):
         (as_csv([[1, 0, 9, 2, 85]]), "out.csv", "its scores are about 85"),
         (as_csv(FOUND * 60), "out.csv", "the most is 20,000"),
         ('{"events": {"g_H1": [[1, 0, 9, 2], [1, 0, 9, 12]]}}', "out.json", "event 2 of g_H1"),
+        ('{"events": {"g": [[1, 0, 9, 2]], "g": []}}', "out.json", "csv: g is given 2 times. Join"),
+        ('{"events": {"g": [[1, 0, 9, 2, 0.8, 1]]}}', "out.json", "its has_box is 0.8"),
+        (TWO_MATCHES, "out.csv", "'Match ID' names several matches"),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_bad_input_is_refused_and_nothing_is_written(model, csv, capsys, text, output, cause):
     csv.write_text(text)

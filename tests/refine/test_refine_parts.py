@@ -175,6 +175,21 @@ def test_a_table_with_two_possible_truths_is_refused(table):
         pair_lists([table("a.csv", rows), table("b.csv", rows)], [table("found.csv", rows)])
 
 
+def test_a_folder_with_no_truth_does_not_take_anothers(table):
+    rows = true_half(0, 5)
+    found = [table(f"{name}/found.csv", rows) for name in "abc"]
+    examples = pair_lists([table(f"{name}/truth.csv", rows) for name in "ab"], found)
+    assert len(examples.pairs) == 2
+    assert examples.without_truth == [f"{found[2].name}, period 1"]
+
+
+def test_truth_and_detections_the_wrong_way_round_are_refused(tmp_path):
+    truth = write_json(tmp_path / "truth.json", {"a_H1": true_half(1)})
+    found = write_json(tmp_path / "found.json", {"a_H1": detected(true_half(1), 0)})
+    with pytest.raises(Refusal, match="Swap the two"):
+        train_refiner(found, truth)
+
+
 def test_only_labelled_and_checked_time_is_learnt_from(table, tmp_path):
     rows = [[250 * n, 0, 1, 2] for n in range(10)]
     truth, found = table("actions.csv", rows[:6]), table("found.csv", rows)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -51,8 +52,16 @@ def _match_and_period(key: str) -> tuple[str, int]:
 
 
 def _halves(path: Path) -> dict[str, Any]:
+    def once_each(members: list[tuple[str, Any]]) -> dict[str, Any]:
+        for key, times in Counter(key for key, _ in members).items():
+            if times > 1:
+                raise Refusal(path, f"{key:.40} is given {times} times", "Join them in one list")
+        return dict(members)
+
     try:
-        content = json.loads(path.read_bytes())
+        content = json.loads(path.read_bytes(), object_pairs_hook=once_each)
+    except Refusal:
+        raise
     except OSError as error:
         cause = f"it cannot be read ({error.strerror})"
         raise Refusal(path, cause, "Give the path of a FOOTPASS JSON file") from error
@@ -78,6 +87,8 @@ def _fault(row: Any) -> str | None:
         return f"has the class {row[3]}, where classes run from 1 to {len(ACTIONS)}"
     if len(row) == 5 and row[4] is not None and not _is_number(row[4]):
         return f"has the score {json.dumps(row[4]):.20}, which is not a usable number"
+    if len(row) == 6 and row[4] not in (0, 1, None):
+        return f"has six cells, and its has_box is {json.dumps(row[4]):.20}, not 0 or 1"
     return None
 
 

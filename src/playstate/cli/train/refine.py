@@ -51,6 +51,7 @@ def refine(
     print(
         "Periods: {paired_periods} paired, {periods_of_truth_alone} of truth alone, and "
         "{periods_without_truth} of detections left out for want of truth.\n"
-        "Micro F1 on {true_events:,} held-out events: {held_out_f1:.3f}".format(**card.scores)
+        "Micro F1 on {true_events:,} held-out events: {held_out_f1:.3f}, "
+        "against {detector_f1:.3f} for the detections as given.".format(**card.scores)
     )
     print(f"Use it with: playstate refine DETECTIONS --model {shlex.quote(str(output))} -o FILE")

@@ -13,7 +13,7 @@ from playstate.models.file import Model
 from playstate.refine.events import Pair
 from playstate.refine.files import ActionList, read_list
 from playstate.refine.model import Networks, Refiner
-from playstate.train.refine.calibration import FOLDS, calibrate, held_out, scores
+from playstate.train.refine.calibration import FOLDS, calibrate, f1_as_given, held_out, scores
 from playstate.train.refine.detector import measure_detector
 from playstate.train.refine.fit import fit_networks
 from playstate.train.refine.pairing import Examples, pair_lists
@@ -83,6 +83,7 @@ def learn(
         torch.set_num_threads(threads)
     calibration = calibrate(blocks)
     measured = scores(blocks, calibration) | {
+        "detector_f1": f1_as_given(examples.pairs.values()),
         "paired_periods": len(pairs),
         "periods_of_truth_alone": len(examples.unpaired),
         "periods_without_truth": len(examples.without_truth),

@@ -1,6 +1,6 @@
 """Fits the scores and the thresholds on blocks of play that the networks did not see."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -92,6 +92,12 @@ def scores(blocks: Sequence[HeldOut], calibration: Calibration) -> dict[str, flo
         right, named = right + are_right(block.truth, events).sum(), named + len(events)
     true = sum(len(block.truth) for block in blocks)
     return {"true_events": true, "held_out_f1": round(float(2 * right / (true + named)), 4)}
+
+
+def f1_as_given(pairs: Collection[Pair]) -> float:
+    """The detector's own micro F1, with every row counted."""
+    right = sum(are_right(truth, found).sum() for truth, found in pairs)
+    return round(float(2 * right / sum(len(truth) + len(found) for truth, found in pairs)), 4)
 
 
 def are_right(truth: Events, found: Events) -> Bools:

@@ -56,7 +56,7 @@ def _place(source: ActionList, index: int | None, key: object) -> tuple[int | No
     return (None, f"half {key}") if source.is_footpass else (index, f"period {key}")
 
 
-def _partner(order: int, truths: Sequence[ActionList], found: Sequence[ActionList]) -> int:
+def _partner(order: int, truths: Sequence[ActionList], found: Sequence[ActionList]) -> int | None:
     """The true table in the same folder or one of the same name. In memory, order decides."""
     ours = found[order]
     options = [index for index, truth in enumerate(truths) if not truth.is_footpass]
@@ -68,12 +68,19 @@ def _partner(order: int, truths: Sequence[ActionList], found: Sequence[ActionLis
         if order not in options:
             raise Refusal(ours.name, "no true table has its place in the list", "Give one for each")
         return order
+    # Truth with detections of its own in its folder is not that of another folder's.
+    taken = {_folder(each) for each in found} - {_folder(ours), None}
+    options = [index for index in options if _folder(truths[index]) not in taken]
     fits = {index: _closeness(ours.path, truths[index].path) for index in options}
     best = [index for index in options if fits[index] == max(fits.values())]
     if len(best) > 1:
         names = " or ".join(truths[index].name for index in best[:2])
         raise Refusal(ours.name, f"its truth could be {names}", remedy)
-    return best[0]
+    return best[0] if best else None
+
+
+def _folder(source: ActionList) -> str | None:
+    return source.path.parent.resolve().name if source.path else None
 
 
 def _closeness(ours: Path, theirs: Path | None) -> tuple[bool, int, bool]:
@@ -98,6 +105,10 @@ def _pair(name: str, source: ActionList, truth: pl.DataFrame, found: pl.DataFram
     if len({*teams[0], *teams[1]}) > 2:
         cause = f"its teams are {teams[1]}, and those of {source.name} are {teams[0]}"
         raise Refusal(name, cause, "Name the teams alike in both")
+    is_scored = truth["confidence"].n_unique() > 2 and not truth["confidence"].has_nulls()
+    if is_scored and found["confidence"].is_null().all() and not _checked_file(source):
+        cause = f"it has no scores, and its truth, {source.name}, has"
+        raise Refusal(name, cause, "Swap the two, or take the scores out of the truth")
     key = Key.of(pl.concat([truth, found]))
     return _truth(key, truth), key.events(found).in_order()
 
@@ -106,9 +117,13 @@ def _truth(key: Key, rows: pl.DataFrame) -> Events:
     return key.events(rows.unique(["time", "team", "player", "action"])).in_order()
 
 
+def _checked_file(truth: ActionList) -> Path | None:
+    return None if truth.is_footpass else truth.path and find_table(truth.path.parent, "checked")
+
+
 def _checked(truth: ActionList, rows: pl.DataFrame) -> pl.DataFrame:
     """A reviewed folder says in which spans its actions are complete."""
-    checked = None if truth.is_footpass else truth.path and find_table(truth.path.parent, "checked")
+    checked = _checked_file(truth)
     if not checked:
         return rows
     rows = rows.sort("time")
