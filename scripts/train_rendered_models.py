@@ -1,4 +1,4 @@
-"""Trains the three shipped `rendered` models on the simulated games in rendered/train."""
+"""Trains the three shipped `rendered` models, and records their scores on the test games."""
 
 import argparse
 from dataclasses import replace
@@ -6,11 +6,13 @@ from pathlib import Path
 
 import polars as pl
 
-from playstate import read_labelled, train_actions, train_status, train_video
+from playstate import analyze, read_labelled, train_actions, train_status, train_video
 from playstate.cli.terminal import progress
-from playstate.models.file import SHIPPED
+from playstate.evaluate.actions import compare_actions, score_actions
+from playstate.evaluate.status import compare_status, score_status
+from playstate.models.file import SHIPPED, load_model
 
-GAMES = Path(__file__).parents[2] / "shared" / "data" / "rendered" / "train"
+GAMES = Path(__file__).parents[2] / "shared" / "data" / "rendered"
 LONG_GAMES = ("game-21", "game-22")
 # Chosen on the four short games, with networks that had learnt only from the two long ones.
 WEIGHTS = {
@@ -23,12 +25,15 @@ WEIGHTS = {
         "per_stoppage": 1.5,
     },
     "actions": {
+        "frames": 0.12,
+        "touches": 0.6,
         "flight": 0.4,
         "per_possession": 0.0,
         "to_self": -1.0,
         "restart_slack_s": 1.0,
         "cross_by_geometry": 0.3,
         "hedging": 1.0,
+        "break_even": 0.4,
     },
     "video": {},
 }
@@ -43,7 +48,7 @@ def with_takers(game):
     return replace(game, stoppages=stoppages.select(game.stoppages.columns))
 
 
-def save(model, folder):
+def save(model):
     task, settings = model.card.task, model.card.settings
     card = replace(
         model.card,
@@ -51,24 +56,46 @@ def save(model, folder):
         command="python scripts/train_rendered_models.py",
         settings=settings | {"weights": settings["weights"] | WEIGHTS[task]},
     )
-    replace(model, card=card).save(folder / f"rendered-{task}.model")
+    replace(model, card=card).save(SHIPPED / f"rendered-{task}.model")
+
+
+def record_scores(folders):
+    compared = {"status": [], "actions": [], "video": []}
+    for folder in folders:
+        truth, tracking = read_labelled(folder), folder / "tracking.parquet"
+        for task, video in (("actions", ()), ("video", folder / "video.mp4")):
+            found = analyze(tracking, use_ball=False, model="rendered", video=video)
+            compared[task].append(compare_actions(truth, found.actions))
+        compared["status"].append(compare_status(truth, found.stoppages, found.status))
+    for task, comparisons in compared.items():
+        if task == "status":
+            measure, value = "Stoppages, F1", score_status(comparisons)["pooled"]["stoppages"]
+        else:
+            measure = "Actions with no ball track, micro F1 by the FOOTPASS rule"
+            value = score_actions(comparisons)["pooled"]["footpass"]["micro"]
+        data = f"{len(folders)} simulated games of rendered/test"
+        headline = {"measure": measure, "value": round(value["f1"], 3), "data": data}
+        print(task, headline)
+        model = load_model(f"rendered-{task}")
+        card = replace(model.card, scores={"headlines": [headline]})
+        replace(model, card=card).save(SHIPPED / f"rendered-{task}.model")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=Path, default=GAMES)
-    parser.add_argument("--output", type=Path, default=SHIPPED)
     options = parser.parse_args()
-    games = [with_takers(read_labelled(folder)) for folder in sorted(options.games.iterdir())]
+    games = [with_takers(read_labelled(each)) for each in sorted(options.games.glob("train/*"))]
     long_games = [game for game in games if game.name in LONG_GAMES]
     with progress() as report:
         common = {"simulated_share": 0, "progress": report}
-        save(train_status(long_games, steps=500, **common), options.output)
+        save(train_status(long_games, steps=500, **common))
         actions = train_actions(long_games, steps=2500, **common)
         # Players tire in the long games, so the short ones come last.
         actions = train_actions(games, steps=400, start=actions, **common)
-        save(actions, options.output)
-        save(train_video(games, start=actions, progress=report), options.output)
+        save(actions)
+        save(train_video(games, start=actions, progress=report))
+    record_scores(sorted(options.games.glob("test/*")))
 
 
 if __name__ == "__main__":

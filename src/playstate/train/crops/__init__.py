@@ -43,16 +43,19 @@ _LOOKS_PER_STEP = 24
 _WINDOWS_PER_STEP = 16
 _CROP_RATE = 4e-3
 _TOUCH_RATE = 4e-3
-_ACTION_STEPS_SHARE = 0.5
+# For each step of the crop network.
+_ACTION_STEPS, _TOUCH_STEPS = 0.5, 1.5
 # Video shows each touch, so the decoder leans on those and little on its idea of a flight.
 _WEIGHTS = ActionWeights(
     frames=0.04,
     touches=1.0,
     flight=0.1,
+    per_possession=1.0,
     to_self=-0.5,
     restart_slack_s=1.0,
     cross_by_geometry=0.2,
     hedging=1.0,
+    break_even=0.4,
     positions_beside_ball=0.6,
 )
 # How much positions count beside the video: more if no ball track taught it to find the ball.
@@ -73,7 +76,7 @@ def train_video(
     """Learns from each match's film and actions, and far more from a ball track if it has one.
 
     Args:
-        steps: Of each of the two networks.
+        steps: Of the crop network. The others take theirs in proportion.
         start: An action model that suits the matches. Without one, it is trained first.
         backbone: A file of the backbone's weights, or "random". Otherwise they are downloaded.
         device: For the crop network; the others are small, and stay on the CPU.
@@ -86,16 +89,17 @@ def train_video(
     torch.manual_seed(seed)
     network = CropNetwork(load_backbone(backbone))
     if positions is None:
-        action_steps = math.ceil(steps * _ACTION_STEPS_SHARE)
+        action_steps = math.ceil(steps * _ACTION_STEPS)
         positions = train_actions(matches, steps=action_steps, seed=seed, progress=progress)
     periods = _periods(filmed, positions, report)
 
     crops = train_crops(network, periods, steps, Run(seed, device, checkpoint, report))
     sightings = watch(periods, crops, report)
+    windows, touch_steps = Windows(periods, sightings), math.ceil(steps * _TOUCH_STEPS)
     parts = {
         "positions.onnx": positions.parts["positions.onnx"],
         "crops.onnx": crops,
-        "touches.onnx": train_touches(Windows(periods, sightings), steps, seed, report),
+        "touches.onnx": train_touches(windows, touch_steps, seed, report),
     }
     data = provenance(matches, positions) + [f"ImageNet, in {BACKBONE}"] * (backbone != RANDOM)
     finds_ball = any(each.ball_in_crop.any() for each in sightings)
