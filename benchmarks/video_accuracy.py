@@ -26,7 +26,7 @@ from playstate import analyze
 from playstate.actions.ochin import RATE_HZ
 from playstate.evaluate.actions import compare_actions, score_actions
 from playstate.evaluate.scope import checked_rows
-from playstate.evaluate.tubes import WORKING_OVERLAP, WORKING_SCORE, pair_tubes
+from playstate.evaluate.tubes import OVERLAPS, WORKING_OVERLAP, WORKING_SCORE, pair_tubes
 from playstate.game import ACTIONS
 from playstate.labelled import LabelledMatch
 from playstate.read.folder import read_labelled
@@ -45,8 +45,6 @@ COLUMNS = {
     "Micro F1": ("footpass", "micro", "f1"),
     "Precision": ("footpass", "micro", "precision"),
     "Recall": ("footpass", "micro", "recall"),
-    "mAP at 0.2": ("average_precision", "0.2", "map"),
-    "mAP at 0.5": ("average_precision", "0.5", "map"),
 }
 # In place of Kinetics, both small networks start from one TAAD that has seen few players a clip.
 SMALL_START = ["--method", "taad", "--size", "small", "--epochs", "8", "--bystanders", "3"]
@@ -142,9 +140,11 @@ def print_accuracy(answers: dict[str, list[Answer]]) -> None:
         method: score_actions([compare_actions(each.truth, each.actions) for each in games])
         for method, games in answers.items()
     }
-    print_header(COLUMNS)
+    print_header([*COLUMNS, *(f"mAP at {overlap}" for overlap in OVERLAPS)])
     for method, figures in scores.items():
-        print_row([ROWS[method], *(cell(figures["pooled"], *path) for path in COLUMNS.values())])
+        counted = (cell(figures["pooled"], *path) for path in COLUMNS.values())
+        ranked = (f"{each['map']:.3f}" for each in figures["pooled"]["average_precision"].values())
+        print_row([ROWS[method], *counted, *ranked])
 
     classes = {method: each["pooled"]["footpass"]["classes"] for method, each in scores.items()}
     print("\nF1 per class, with the number of true actions:\n")
@@ -213,7 +213,7 @@ def main() -> None:
     parser.add_argument("--methods", nargs="*", choices=list(ROWS), default=list(ROWS))
     parser.add_argument("--footpass", type=Path, help="the folder with data/ and videos/")
     parser.add_argument("--kinetics", type=Path, help="PyTorchVideo's X3D_S.pyth")
-    parser.add_argument("--stretch", type=float, default=20, help="seconds side by side, or 0")
+    parser.add_argument("--stretch", type=float, default=10, help="seconds side by side, or 0")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data")
     parser.add_argument("--cache", type=Path, default=ROOT / "build" / "video_accuracy")
     options = parser.parse_args()

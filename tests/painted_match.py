@@ -15,7 +15,7 @@ BOX = (10, 20)
 PLAYERS = tuple(Player(team, id) for team in ("home", "away") for id in "12")
 LIGHTS = {"pass": (255, 255, 255), "shot": (255, 0, 0)}
 TILES = Size((8, 8, 16, 16), (1, 1, 1, 1), 1, clip_frames=16, frame=(WIDTH, HEIGHT), tile=24)
-WHOLE = Size((8, 8, 16, 16), (1, 1, 1, 1), 1, clip_frames=16, frame=(WIDTH // 2, HEIGHT // 2))
+WHOLE = Size((8, 8, 16, 16), (1, 1, 1, 1), 1, clip_frames=16, frame=(128, 64))
 OFF_SCREEN = slice(100, 150)  # the frames in which the last player has no box
 
 

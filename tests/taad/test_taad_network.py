@@ -58,6 +58,12 @@ def test_mirroring_changes_ends(painted):
     assert np.array_equal(mirrored[..., TEAM], 1 - state[..., TEAM])
 
 
+def test_other_light_scales_each_colour(painted):
+    clip = clip_of(scene_of(painted, TILES), 0)
+    expected = (clip.pictures * np.array([2, 1, 0.5]) + 10).clip(0, 255).astype(np.uint8)
+    assert np.array_equal(clip.relit(np.array([2, 1, 0.5]), 10).pictures, expected)
+
+
 @pytest.mark.parametrize("with_graph", [False, True])
 def test_the_full_network_gives_192_features_and_trains_end_to_end(painted, with_graph):
     size = replace(SIZES["full"], frame=(64, 32))

@@ -155,7 +155,7 @@ def _halves(game: Game) -> dict[int, Floats]:
     with _opened(game.file) as content:
         for key in sorted(content):
             if (half := HALF.fullmatch(key)) and half[1] == game.name:
-                shape = getattr(content[key], "shape", None) or ()
+                shape: Any = getattr(content[key], "shape", None) or ()
                 if len(shape) != 2 or shape[1] not in (_CLASS, _CLASS + 1):
                     raise Refusal(game.file, f"{key} is not a table of 13 or 14 columns", _LAYOUT)
                 if shape[0] > MOST_ROWS:

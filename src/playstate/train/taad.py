@@ -3,21 +3,23 @@
 import hashlib
 import math
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.optim.swa_utils import update_bn
 
 from playstate.actions.ochin import CLASSES
 from playstate.actions.tubes import BACKGROUND
 from playstate.errors import Refusal
 from playstate.labelled import LabelledMatch
-from playstate.models.device import choose_device
+from playstate.models.device import choose_device, mixed_precision
 from playstate.models.file import Model, load_model
 from playstate.taad import METHODS, TAAD, TAAD_GNN
 from playstate.taad.graph_network import GRAPH_WIDTH, HEAD_FRAMES
@@ -32,6 +34,7 @@ from playstate.train.taad_validation import validate
 
 _SHARE_AT_FULL_RATE = 10 / 13
 _BACKGROUND_WEIGHT, _ACTION_WEIGHT = 0.05, 0.95
+_SETTLING_CLIPS = 96
 
 
 @dataclass(frozen=True)
@@ -144,11 +147,23 @@ def train_network(
     except torch.OutOfMemoryError:
         cause = f"{recipe.clips_per_batch} clips at once do not fit in the GPU's memory"
         raise Refusal("--batch", cause, "Give fewer, or --size small") from None
+    random = np.random.default_rng(run.seed)
+    batches = min(_SETTLING_CLIPS // recipe.clips_per_batch + 1, steps * recipe.batches_per_step)
+    settle_norms(network, (draw(random) for _ in range(batches)), run.device)
     change_cost, scores = validate(network, clips, run)
     last_losses = losses[-math.ceil(steps / 10) :]
     scores |= {"last_training_loss": round(sum(last_losses) / len(last_losses), 4)}
     settings |= {"change_cost": change_cost, "actions": clips.counts}
     return as_model(network, clips.names, settings, scores)
+
+
+def settle_norms(network: Taad, batches: Iterable[Batch], device_name: str | None = None) -> None:
+    """Measures the batch norms' statistics on the final weights: running ones lag behind."""
+    device = choose_device(device_name)
+    inputs = ({name: values.to(device) for name, values in batch.items()} for batch in batches)
+    with mixed_precision(device):
+        update_bn(inputs, network.to(device))
+    network.cpu()
 
 
 def optimiser(network: Taad, recipe: Recipe) -> torch.optim.Adam:

@@ -23,6 +23,10 @@ _MOST_OF_A_CLASS = 2500  # in an epoch: the paper has 20,000 clips of eight clas
 _BLOCK_FRAMES = 50
 _MOST_KEPT_BYTES = 4 * 2**30
 _NEAR_M = 3.0
+# Each match has its own light, and a network that has seen a few goes blind in another.
+_BRIGHTNESS = (0.7, 1.3)
+_TINT = (0.88, 1.12)
+_LIFT = (-20, 20)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +72,8 @@ class TrainingSet:
         if not given.on_screen.any():  # a drive went off screen, and there are no bystanders
             return self._draw(random, bystanders)
         labels = np.where(given.on_screen, clip.labels[:, given.graph.columns], IGNORED)
+        gain = random.uniform(*_BRIGHTNESS) * random.uniform(*_TINT, size=3)
+        given = given.relit(gain, random.uniform(*_LIFT))
         return given.mirrored() if random.random() < 0.5 else given, labels
 
     def _add_period(self, labelled: LabelledMatch, motion: Motion) -> Bools:
