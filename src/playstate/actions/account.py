@@ -17,7 +17,7 @@ from playstate.actions.possessions import (
 )
 from playstate.actions.spells import Spell
 from playstate.actions.weights import ActionWeights
-from playstate.arrays import Bools, Floats, Ints, calibrated
+from playstate.arrays import Bools, Floats, Ints, calibrated, nearest
 from playstate.game import ACTIONS
 from playstate.match import Period
 from playstate.motion import Motion
@@ -27,7 +27,6 @@ from playstate.rules import DRIVE, lasts_as_drive
 _BALL_REACH_S = 0.35
 _LEAST_FLIGHT_S = 0.04  # keeps the order of play plain from the times
 _CANDIDATES_PER_ACTION = 1.85
-_TAKER_RIGHT = 0.8  # how often a stoppage that is really there has the right taker
 _PLAYED = [ACTIONS.index(name) for name in ("pass", "cross", "throw_in", "header")]
 _AFTER_GOING_OUT = ("throw_in", "goal_kick", "corner")
 
@@ -45,15 +44,22 @@ def tell(
     best = best_possessions(decoded)
     rows = pl.concat([teller.rows(best), teller.rows(other_possessions(decoded, best, spells))])
     rows = rows.filter(pl.col("chance") > LEAST_CHANCE)
-    chance = rows["chance"].to_numpy()
-    rows = rows.with_columns(
-        confidence=calibrated(chance, weights.confidence_slope, weights.confidence_shift)
-    )
+    rows = rows.with_columns(confidence=_confidence(rows, motion, weights))
     is_likely = pl.col("touch_chance") > weights.least_confidence
     is_kept = pl.col("is_best") & (is_likely | pl.col("is_restart"))
     actions, candidates = rows.filter(is_kept), rows.filter(~is_kept)
     most = round(_CANDIDATES_PER_ACTION * len(actions))
     return actions, candidates.sort("confidence", "time", descending=True).head(most)
+
+
+def _confidence(rows: pl.DataFrame, motion: Motion, weights: ActionWeights) -> Floats:
+    chance = rows["chance"].to_numpy()
+    blind = calibrated(chance, weights.confidence_slope, weights.confidence_shift)
+    if motion.ball is None:
+        return blind
+    seeing = calibrated(chance, weights.ball_confidence_slope, weights.ball_confidence_shift)
+    is_lost = np.isnan(motion.ball[nearest(motion.time, rows["time"].to_numpy()), 0])
+    return np.where(is_lost, blind, seeing)
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,7 +142,7 @@ class _Teller:
         for index in np.flatnonzero(is_restart):
             if stoppage := self.spells[own.spell[index]].opened_by:
                 kinds[index] = restart_probabilities(stoppage.restart, kinds[index])
-                chance[index] *= _TAKER_RIGHT * stoppage.confidence
+                chance[index] *= stoppage.confidence
 
         table = _table(own.column, ended, ended, left, lands).with_columns(
             touch_chance=chance,

@@ -22,5 +22,7 @@ class ActionWeights:
     doubt: float = 0.2  # the share of an action's chance that ignores the rules of the game
     positions_beside_ball: float = 0.2
     least_confidence: float = 0.25
-    confidence_slope: float = 1.0
-    confidence_shift: float = 0.0
+    confidence_slope: float = 0.6
+    confidence_shift: float = -0.35
+    ball_confidence_slope: float = 1.0  # where the ball is seen
+    ball_confidence_shift: float = 0.3

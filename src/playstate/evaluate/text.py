@@ -72,7 +72,7 @@ def percent(value: float | None) -> str:
 
 
 def with_interval(figures: Figures, name: str) -> str:
-    interval = figures["intervals"].get(name)
+    interval = figures.get("intervals", {}).get(name)
     brackets = f" [{100 * interval[0]:.1f}, {100 * interval[1]:.1f}]" if interval else ""
     return percent(figures[name]) + brackets
 
@@ -81,7 +81,8 @@ def _page(
     figures: Figures, sections: list[str], header: Sequence[str], matches: Sequence[Sequence[str]]
 ) -> str:
     per_match = _table(header, matches) if len(matches) > 1 else ""
-    notes = "\n".join([_INTERVALS, *figures.get("notes", [])])
+    has_intervals = any("% [" in section for section in sections)
+    notes = "\n".join([_INTERVALS] * has_intervals + figures.get("notes", []))
     return "\n\n".join(filter(None, [*sections, per_match, notes]))
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playstate.arrays import Bools, Floats, Ints, running_total, sigmoid
+from playstate.game import RESTARTS
 from playstate.lattice import Lattice, pairs_in_ranges
 from playstate.status.durations import duration_density
 from playstate.status.evidence import STEP_S, StatusEvidence
@@ -27,8 +28,8 @@ class StatusWeights:
     shortest_stoppage_s: float = 2.0
     usual_durations: bool = True  # False where stoppages do not last as in the real game
     longest_blink_s: float = 0.0  # so short a loss of the players is bridged
-    confidence_slope: float = 1.0
-    confidence_shift: float = 0.0
+    confidence_slope: float = 0.75
+    confidence_shift: float = -1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,9 @@ def decode_status(evidence: StatusEvidence, weights: StatusWeights) -> DecodedSt
     total = running_total(np.clip(evidence.dead, -_SUREST_LOGIT, _SUREST_LOGIT))
     dead_score = weights.frames_per_s * STEP_S * (total[stop] - total[first])
 
-    may_play = (seconds >= _SHORTEST_PLAY_S) | ~is_whole
+    # A penalty is often in the net, or wide, within a moment.
+    is_penalty = evidence.restart[first, RESTARTS.index("penalty")] > np.log(0.5)
+    may_play = (seconds >= _SHORTEST_PLAY_S) | ~is_whole | is_penalty
     may_stop = np.flatnonzero((seconds >= weights.shortest_stoppage_s) & (dead_score > -12))
     spans = np.column_stack([first, stop])[may_stop]
     restart = _restart_weights(evidence, spans, is_whole[may_stop] & weights.usual_durations)

@@ -8,11 +8,13 @@ from playstate.arrays import Bools, Floats, Ints, length, log_softmax, sigmoid
 from playstate.models.network import Network
 from playstate.models.pieces import run_in_pieces
 from playstate.motion import RATE_HZ, Motion
+from playstate.status.places import place_fit
 
 STRIDE = 2
 STEP_S = STRIDE / RATE_HZ
 _PIECE_FRAMES = 700
 _MARGIN_FRAMES = 68
+_HOPELESS_LOGIT = -4.0
 
 _MISSING, _OUTSIDE, _STILL, _SLOW, _FAST = range(5)
 # How a ball track tends to look when dead and in play, until the match itself shows otherwise.
@@ -28,7 +30,7 @@ class StatusEvidence:
     dead: Floats  # logits, zero where too few are seen
     starts: Floats  # logits that a stoppage starts here
     ends: Floats
-    restart: Floats  # (frames, restarts) log-probabilities
+    restart: Floats  # (frames, restarts) log-probabilities, less where the laws forbid one
     taker: Floats  # (frames, players + 1) logits; the last is somebody unseen
 
 
@@ -44,12 +46,17 @@ def status_evidence(
     dead += dead_bias
     if motion.ball is not None:
         dead = dead + _ball_logits(_ball_looks(motion)[::STRIDE], sigmoid(dead), known)
+    restart = log_softmax(outputs["restart"] * known[:, None])
+    # Only a dead ball is restarted, so the rest of the time is not worth checking.
+    near = np.flatnonzero(np.maximum(dead, ends) > _HOPELESS_LOGIT)
+    fit = place_fit(motion.position[::STRIDE][near], motion.attack, motion.pitch)
+    restart[near] += fit.max(axis=-1).T
     return StatusEvidence(
         time=time,
         dead=np.where(known, dead, 0),
         starts=np.where(known, starts, -2),
         ends=np.where(known, ends, -2),
-        restart=log_softmax(outputs["restart"] * known[:, None]),
+        restart=restart,
         taker=outputs["taker"][..., 0],
     )
 

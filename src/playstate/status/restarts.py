@@ -5,19 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from playstate.arrays import Floats, length, log_softmax, nearest
-from playstate.game import (
-    GOAL_AREA_DEPTH_M,
-    GOAL_AREA_HALF_WIDTH_M,
-    PENALTY_SPOT_M,
-    RESTARTS,
-    Pitch,
-)
+from playstate.game import RESTARTS
 from playstate.motion import Motion
 from playstate.status.evidence import StatusEvidence
+from playstate.status.places import nearest_spots, place_fit
 
 _TAKER_FRAMES = (-2, 1)  # round the end
-_PLACE_SLACK_M = 3.0
-_WORST_FIT = -7.0
 _ANYWHERE = [RESTARTS.index("free_kick"), RESTARTS.index("drop_ball")]
 _RARE_PLACE = 2.0
 
@@ -45,32 +38,12 @@ def find_restart(motion: Motion, evidence: StatusEvidence, frame: int, kinds: Fl
         if gap.min() < np.inf:
             taker_score -= np.append(np.minimum(gap, 8), 4) / 2
 
-    spots = _nearest_spots(position * motion.attack[:, None], motion.pitch) * motion.attack[:, None]
-    fit = np.maximum(-0.5 * (length(spots - position) / _PLACE_SLACK_M) ** 2, _WORST_FIT)
+    fit = place_fit(position, motion.attack, motion.pitch)
     # A free kick may be anywhere, so it is seldom just where another restart would be.
-    fit[_ANYWHERE] -= _RARE_PLACE * np.exp(np.delete(fit, _ANYWHERE, axis=0).max(axis=0))
-    fit = np.pad(np.nan_to_num(fit, nan=-np.inf), [(0, 0), (0, 1)])
+    fit[_ANYWHERE, :-1] -= _RARE_PLACE * np.exp(np.delete(fit, _ANYWHERE, 0)[:, :-1].max(axis=0))
     score = np.log(kinds)[:, None] + taker_score + fit
     kind, taker = np.unravel_index(score.argmax(), score.shape)
     if taker == len(position):
         return Restart(RESTARTS[kind])
-    x, y = spots[kind, taker].tolist()
+    x, y = nearest_spots(position, motion.attack, motion.pitch)[kind, taker].tolist()
     return Restart(RESTARTS[kind], int(motion.team[taker]), int(taker), (x, y))
-
-
-def _nearest_spots(position: Floats, pitch: Pitch) -> Floats:
-    """(restarts, players, 2): the closest place where each player could take each restart."""
-    goal_line, touchline = pitch.length / 2, pitch.width / 2
-    x, y = np.clip(position, [-goal_line, -touchline], [goal_line, touchline]).T
-    side, nought = np.copysign(touchline, y), 0 * x
-    in_goal_area = np.clip(y, -GOAL_AREA_HALF_WIDTH_M, GOAL_AREA_HALF_WIDTH_M)
-    spots = {
-        "kick_off": (nought, nought),
-        "goal_kick": (np.minimum(x, GOAL_AREA_DEPTH_M - goal_line), in_goal_area),
-        "free_kick": (x, y),
-        "corner": (nought + goal_line, side),
-        "penalty": (nought + goal_line - PENALTY_SPOT_M, nought),
-        "throw_in": (x, side),
-        "drop_ball": (x, y),
-    }
-    return np.array([spots[name] for name in RESTARTS]).transpose(0, 2, 1)

@@ -18,7 +18,7 @@ from playstate.train.recipe import (
     usual_steps,
 )
 
-STEPS = 1200
+STEPS = 2400
 START = "actions-simulated"
 _POSITIONS = Recipe(
     "positions",
@@ -26,7 +26,7 @@ _POSITIONS = Recipe(
     PositionsNetwork,
     partial(ActionSource, touch_width_s=0.25),
     action_loss,
-    simulated_share=0.3,
+    simulated_share=0.2,
 )
 _BALL = Recipe(
     "ball",

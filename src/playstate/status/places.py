@@ -1,0 +1,53 @@
+"""Where the laws put each restart."""
+
+import numpy as np
+
+from playstate.arrays import Floats, length
+from playstate.game import (
+    GOAL_AREA_DEPTH_M,
+    GOAL_AREA_HALF_WIDTH_M,
+    PENALTY_SPOT_M,
+    RESTARTS,
+    Pitch,
+)
+
+WORST_FIT = -7.0
+_SLACK_M = 3.0
+_KICK_OFF = RESTARTS.index("kick_off")
+_MOST_OVER_HALFWAY = 2
+
+
+def nearest_spots(position: Floats, attack: Floats, pitch: Pitch) -> Floats:
+    """(restarts, ..., players, 2): the closest place where each could take each restart."""
+    goal_line, touchline = pitch.length / 2, pitch.width / 2
+    x = (position[..., 0] * attack).clip(-goal_line, goal_line)
+    y = (position[..., 1] * attack).clip(-touchline, touchline)
+    side, nought = np.copysign(touchline, y), 0 * x
+    in_goal_area = np.clip(y, -GOAL_AREA_HALF_WIDTH_M, GOAL_AREA_HALF_WIDTH_M)
+    spots = {
+        "kick_off": (nought, nought),
+        "goal_kick": (np.minimum(x, GOAL_AREA_DEPTH_M - goal_line), in_goal_area),
+        "free_kick": (x, y),
+        "corner": (nought + goal_line, side),
+        "penalty": (nought + goal_line - PENALTY_SPOT_M, nought),
+        "throw_in": (x, side),
+        "drop_ball": (x, y),
+    }
+    return np.moveaxis(np.array([spots[name] for name in RESTARTS]) * attack, 1, -1)
+
+
+def place_fit(position: Floats, attack: Floats, pitch: Pitch) -> Floats:
+    """(restarts, ..., players + 1): from 0, where that player stands right to take that restart.
+
+    The last is somebody unseen, who can be anywhere, but only if somebody is missing.
+    """
+    miss = length(nearest_spots(position, attack, pitch) - position) / _SLACK_M
+    fit = np.nan_to_num(np.maximum(-0.5 * miss**2, WORST_FIT), nan=-np.inf)
+    x = position[..., 0]
+    are_all_seen = (~np.isnan(x)).sum(axis=-1, keepdims=True) >= 22
+    unseen = np.broadcast_to(WORST_FIT * are_all_seen, (*fit.shape[:-1], 1))
+    fit = np.concatenate([fit, unseen], axis=-1)
+    # Either way round, since one team's direction may be misjudged.
+    over_halfway = np.minimum(*((way * x * attack > _SLACK_M).sum(axis=-1) for way in (1, -1)))
+    fit[_KICK_OFF] += WORST_FIT * (over_halfway > _MOST_OVER_HALFWAY)[..., None]
+    return fit
