@@ -41,9 +41,9 @@ WEIGHTS = {
 
 def with_takers(game):
     """The stoppages do not name who restarted play, but the next action does."""
-    takers = game.actions.select("team", "player", taken="time")
+    takers = game.actions.select("team", "player", taken=pl.col("time") + 0.1)
     stoppages = game.stoppages.drop("team", "player").join_asof(
-        takers, left_on=pl.col("end") - 0.1, right_on="taken", strategy="forward", tolerance=1.0
+        takers, left_on="end", right_on="taken", strategy="forward", tolerance=1.0
     )
     return replace(game, stoppages=stoppages.select(game.stoppages.columns))
 
@@ -90,7 +90,7 @@ def main():
     with progress() as report:
         common = {"simulated_share": 0, "progress": report}
         save(train_status(long_games, steps=500, **common))
-        actions = train_actions(long_games, steps=2500, **common)
+        actions = train_actions(long_games, steps=1200, **common)
         # Players tire in the long games, so the short ones come last.
         actions = train_actions(games, steps=400, start=actions, **common)
         save(actions)

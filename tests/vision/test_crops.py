@@ -12,7 +12,7 @@ from playstate.motion.ball import resample_ball
 from playstate.parallel import in_step
 from playstate.recording import Recording
 from playstate.vision.candidates import choose_candidates
-from playstate.vision.crops import cut_looks, on_screen
+from playstate.vision.crops import cut_looks, evenly_lit, on_screen
 from playstate.vision.footage import Footage
 from playstate.vision.framing import CROP_SIZE, frame_players, place_in_crop
 
@@ -53,6 +53,13 @@ def test_crops_hold_still_while_boxes_jump_and_one_is_wrong():
     misses = length(found - clean)
     assert np.nanmedian(np.delete(misses, wrong, axis=1)) < 1.2  # the boxes' own is 1.8
     assert np.nanmedian(misses[:, wrong]) > 20  # a box is believed where the camera disagrees
+
+
+def test_a_look_in_shade_is_like_one_in_sun_and_a_black_one_stays_black():
+    sun = np.random.default_rng(0).integers(60, 250, (5, 48, 64, 3), np.uint8)
+    lit = evenly_lit(np.stack([sun, sun // 3, 0 * sun])).astype(int)
+    assert abs(lit[0] - lit[1]).max() <= 3
+    assert not lit[2].any()
 
 
 def test_a_player_alone_is_framed_by_the_box():

@@ -17,6 +17,7 @@ from playstate.vision.framing import BURST, BURST_S, CROP_SIZE, FEET, PLAYER_PIX
 from playstate.vision.video import Size
 
 _BATCH_FRAMES = 25
+_BRIGHTNESS = 90.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +56,14 @@ def cut_looks(period: Period, motion: Motion, footage: Footage, wanted: Bools) -
             frame, part = divmod(index, BURST)
             for look in np.flatnonzero(row == frame):
                 pixels[look, part] = _crop(image, windows[look, part])
-        yield Looks(batch[row], column, framing.to_ground[row, column], pixels)
+        yield Looks(batch[row], column, framing.to_ground[row, column], evenly_lit(pixels))
+
+
+def evenly_lit(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Every look at one brightness, whether in sun, in shade or at dusk."""
+    level = pixels[:, :, ::4, ::4].mean(axis=(1, 2, 3, 4), keepdims=True, dtype=np.float32)
+    lit = pixels * (_BRIGHTNESS / level.clip(_BRIGHTNESS / 5))
+    return np.minimum(lit, 255, out=lit).astype(np.uint8)
 
 
 def _working_size(size: Size, boxes: Floats) -> Size:

@@ -42,7 +42,11 @@ def sight(
 ) -> Sightings:
     """`shape` is (frames, players). The network works on one batch while the next is decoded."""
     sightings = Sightings.none(*shape)
-    for looks, seen in in_step(lambda looks: (looks, network(pixels=looks.pixels)), batches):
+
+    def read(looks: Looks) -> tuple[Looks, dict[str, Floats]]:
+        return looks, network(pixels=looks.pixels)  # type: ignore[arg-type]
+
+    for looks, seen in in_step(read, batches):
         at = looks.frame, looks.column
         sightings.looked[at], sightings.to_ground[at] = 1, looks.to_ground
         sightings.ball_in_crop[at], sightings.cues[at] = seen["ball"], seen["cues"]

@@ -111,7 +111,7 @@ def train_video(
 def train_crops(
     network: CropNetwork, periods: Sequence[FilmedPeriod], steps: int, run: Run
 ) -> bytes:
-    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    network.to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.02)
     watched = hashlib.sha256(b"".join(period.watched.tobytes() for period in periods))
     plan = Plan(

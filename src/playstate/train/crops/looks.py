@@ -87,7 +87,7 @@ def _cue_targets(period: FilmedPeriod) -> Arrays:
     shape = period.watched.shape
     cues, counts = (np.zeros((*shape, KINDS.start), np.float32) for _ in range(2))
     kind: Ints = np.zeros(shape, int)
-    for first, stop in runs(period.watched.any(axis=1)).tolist():
+    for first, stop in runs(period.watched.sum(axis=1) > 0).tolist():
         for start in range(first, stop, _CHUNK_FRAMES):
             frames = slice(start, min(start + _CHUNK_FRAMES, stop))
             columns, targets = period.targets(frames, period.watched[frames], PLAYERS)
