@@ -14,7 +14,7 @@ def all_paths(source, target, node, end):
 @pytest.mark.parametrize("seed", range(5))
 def test_two_graphs_at_once_agree_with_listing_every_path(seed):
     rng = np.random.default_rng(seed)
-    level = np.array([0, 1, 1, 2, 3, 3, 4] + [0, 1, 2, 2, 3])
+    level = np.array([0, 1, 1, 2, 3, 3, 4, 0, 1, 2, 2, 3])
     graph = np.repeat([0, 1], [7, 5])
     source, target = np.nonzero((level[:, None] < level) & (graph[:, None] == graph))
     scores = rng.normal(0, 2, len(source))

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from playstate.season import Season, analyze_season
     from playstate.sync import sync_events
     from playstate.train.actions import train_actions as train_actions
-    from playstate.train.refine import train_refiner as train_refiner
     from playstate.train.crops import train_video as train_video
+    from playstate.train.refine import train_refiner as train_refiner
     from playstate.train.status import train_status as train_status
 
 __version__ = "0.1.0"

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from straight_runs import straight_match
 
 from playstate.actions import actions_from
 from playstate.actions.evidence import CHANNELS, KINDS, LAST, NEXT, RECEIVES, RELEASES
@@ -12,7 +13,6 @@ from playstate.actions.weights import ActionWeights
 from playstate.game import ACTIONS, Pitch
 from playstate.motion import find_motion
 from playstate.status.result import Status, Stoppage
-from straight_runs import straight_match
 
 MATCH = straight_match(speeds=(0.0,) * 22, seconds=20)
 (MOTION,) = find_motion(MATCH)

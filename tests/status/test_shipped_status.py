@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 import pytest
-
 from long_delays import DELAYS, with_delay
+
 from playstate.demo import EXCERPT
 from playstate.models.file import load_model
 from playstate.motion import find_motion

@@ -1,9 +1,9 @@
 """`playstate train status` and `train actions`, for a few steps."""
 
+import demo_minute
 import polars as pl
 import pytest
 
-import demo_minute
 import playstate
 from playstate.cli import main
 from playstate.models.file import load_model

@@ -69,7 +69,9 @@ def decode_again(
 def pinned(evidence: Floats, time: Floats, decisions: Sequence[Belief]) -> Floats:
     """What is ruled out goes in first, and what is certain last, so that nothing covers it."""
     evidence = evidence.copy()
-    placed = [(each, *nearest(time, np.array([each.start, each.end]))) for each in decisions]
+    placed = [
+        (each, int(nearest(time, each.start)), int(nearest(time, each.end))) for each in decisions
+    ]
     accepted = [(each, first, last) for each, first, last in placed if each.chance]
     for each, first, _ in placed:
         if each.action != "drive":

@@ -46,6 +46,10 @@ class _Edges(NamedTuple):
     target: Ints
     score: Floats
 
+    @classmethod
+    def joined(cls, *groups: "_Edges") -> "_Edges":
+        return cls._make(map(np.concatenate, zip(*groups, strict=True)))
+
 
 def decode_play(
     motion: Motion, evidence: Floats, spells: list[Spell], weights: ActionWeights
@@ -102,14 +106,14 @@ class _Play:
         )
         opens = np.flatnonzero(receptions.frame == first[receptions.spell])
         flights, exits = self._flights(), self._exits()
-        edges = (
-            (holds.source, released + holds.target, holds.score),
-            (released + flights.source, flights.target, flights.score),
-            (starts[receptions.spell[opens]], opens, receptions.score[opens]),
-            (released + exits.source, ends[exits.target], exits.score),
+        edges = _Edges.joined(
+            _Edges(holds.source, released + holds.target, holds.score),
+            _Edges(released + flights.source, flights.target, flights.score),
+            _Edges(starts[receptions.spell[opens]], opens, receptions.score[opens]),
+            _Edges(released + exits.source, ends[exits.target], exits.score),
         )
-        source, target, scores = (np.concatenate(each) for each in zip(*edges, strict=True))
-        return Lattice(np.concatenate(levels), source, target, starts, ends), scores
+        lattice = Lattice(np.concatenate(levels), edges.source, edges.target, starts, ends)
+        return lattice, edges.score
 
     def holds(self) -> _Edges:
         """From each reception to each later release by the same player."""
@@ -173,7 +177,7 @@ def _chance_nearby(
     frames, columns = touch_logits.shape
     # Columns lie end to end, with room between them, so that one convolution serves all.
     padded = frames + len(_HIT)
-    mass = np.bincount(column * padded + frame, (1 - doubt) * chance, columns * padded)
-    mass = mass.astype(np.float32).reshape(columns, padded)
+    on_paths = np.bincount(column * padded + frame, (1 - doubt) * chance, columns * padded)
+    mass = on_paths.astype(np.float32).reshape(columns, padded)
     mass[:, :frames] += doubt / _TOUCH_FRAMES * sigmoid(touch_logits.T)
     return np.convolve(mass.ravel(), _HIT, "same").reshape(mass.shape)[:, :frames].T.clip(max=1)

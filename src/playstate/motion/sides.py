@@ -51,7 +51,7 @@ def _lean_in_all_periods(match: Match, period: Period, columns: Bools) -> float:
     lean = 0.0
     for other in match.periods:
         x = _each_second(other)[:, columns]
-        agreement = np.sign(order @ _usual_places(x))
+        agreement = float(np.sign(order @ _usual_places(x)))
         lean += agreement * _lean_alone(x, other.time[0] < _KICK_OFF_S, match.pitch.length / 2)
     return lean
 

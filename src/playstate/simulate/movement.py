@@ -50,7 +50,7 @@ def move(state: State) -> None:
 
 
 def _let_drift(state: State) -> None:
-    def step(value: Places | float, noise: Places | float, memory_s: float) -> Places:
+    def step(value: Places | Floats | float, noise: Places | float, memory_s: float) -> Places:
         return np.asarray(value * (1 - STEP_S / memory_s) + np.sqrt(2 * STEP_S / memory_s) * noise)
 
     noise = state.scatters(69)

@@ -102,7 +102,7 @@ def _waiting_places(state: State, restart: str, team: int, place: complex) -> Pl
 
 def _line_up(state: State, restart: str, team: int, place: complex, is_set: bool) -> Places | None:
     """With `team` attacking towards +x."""
-    slot, ours = state.style.slot, team == TEAM
+    slot, ours = state.style.slot, np.equal(TEAM, team)
     facing, noise = np.where(ours, 1, -1), state.scatters(22)
     if restart == "kick_off":
         spot = -21 + 20 * slot.real + 1j * 21 * slot.imag + 2 * noise

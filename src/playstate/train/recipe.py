@@ -11,7 +11,7 @@ from torch import nn
 from playstate.errors import Refusal
 from playstate.labelled import LabelledMatch, Labels
 from playstate.models.file import Model, load_model
-from playstate.motion import RATE_HZ, Motion, find_motion
+from playstate.motion import RATE_HZ, find_motion
 from playstate.simulate import simulate_match
 from playstate.train.fit import Loss, Mix, Source, fit, load_weights, network_parts
 
@@ -81,7 +81,7 @@ def train_network(
 
 def usual_steps(for_scarce_data: int, matches: Sequence[LabelledMatch]) -> int:
     """More matches repay longer training."""
-    seconds = sum(np.ptp(period.time) for each in matches for period in each.match.periods)
+    seconds = sum(float(np.ptp(period.time)) for each in matches for period in each.match.periods)
     return round(for_scarce_data * _plenty(seconds / 3600))
 
 

@@ -20,8 +20,13 @@ class OverTime(nn.Module):
 
     def forward(self, state: Tensor) -> Tensor:
         kernel = self.taps.weight.view(self.taps.out_features, 3, 1, -1).permute(0, 3, 1, 2)
-        spacing = {"padding": (self.dilation, 0), "dilation": (self.dilation, 1)}
-        convolved = functional.conv2d(state.permute(0, 3, 1, 2), kernel, self.taps.bias, **spacing)
+        convolved = functional.conv2d(
+            state.permute(0, 3, 1, 2),
+            kernel,
+            self.taps.bias,
+            padding=(self.dilation, 0),
+            dilation=(self.dilation, 1),
+        )
         return convolved.permute(0, 2, 3, 1)
 
 
