@@ -7,6 +7,7 @@ from torch import nn
 
 from playstate.errors import Refusal
 from playstate.models.device import choose_device
+from playstate.parallel import in_step
 from playstate.train import loop
 from playstate.train.loop import Plan, Run, run_training
 
@@ -69,7 +70,7 @@ def test_batches_drawn_ahead_keep_their_order():
     def randoms():
         return (np.random.default_rng(seed) for seed in range(20))
 
-    for ahead, plain in zip(loop._drawn_ahead(draw, randoms()), map(draw, randoms()), strict=True):
+    for ahead, plain in zip(in_step(draw, randoms()), map(draw, randoms()), strict=True):
         assert torch.equal(ahead["x"], plain["x"])
 
 

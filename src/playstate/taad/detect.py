@@ -45,7 +45,7 @@ def class_probabilities(
     The video is decoded once, and only one window of it is held.
     """
     looked_at = scene.on_screen if within is None else scene.on_screen & within[:, None]
-    has_players = looked_at.any(axis=1)
+    has_players = np.asarray(looked_at.any(axis=1))
     logits = np.zeros((*looked_at.shape, len(CLASSES)), np.float32)
     passes = np.zeros((len(logits), 1, 1), np.float32)
     shots, decoded_to = scene.shots(np.flatnonzero(has_players)), 0

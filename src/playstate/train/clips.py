@@ -57,7 +57,7 @@ class ClipSampler:
                 if shown:
                     is_shown = shown(labelled, motion)
                     labels[~is_shown] = IGNORED
-                    stretches = runs(is_shown.any(axis=1))
+                    stretches = runs(np.asarray(is_shown.any(axis=1)))
                 for label, column, touch, first, last in spans:
                     if labels[touch, column] != IGNORED:
                         begin, end = stretches[np.searchsorted(stretches[:, 1], touch, "right")]

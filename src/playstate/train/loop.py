@@ -2,12 +2,9 @@
 
 import json
 import math
-import os
 import pickle
 import time
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,11 +15,11 @@ from torch import Tensor, nn
 
 from playstate.errors import Refusal
 from playstate.models.device import choose_device, mixed_precision, working_precision
+from playstate.parallel import in_step
 
 Batch = dict[str, Tensor]
 
 _SAVE_EVERY_S = 60.0
-_MOST_LOADING_THREADS = 8
 
 
 @dataclass(frozen=True)
@@ -70,7 +67,8 @@ def run_training(
 
     numbers = range(len(losses) * plan.batches_per_step, plan.steps * plan.batches_per_step)
     randoms = (np.random.default_rng([run.seed, number]) for number in numbers)
-    batches = _drawn_ahead(draw, randoms) if device.type == "cuda" else map(draw, randoms)
+    # Decoding is slower than a GPU, so the next few batches are made meanwhile.
+    batches = in_step(draw, randoms) if device.type == "cuda" else map(draw, randoms)
     title = f"{plan.title}, resumed at step {len(losses)}" if losses else plan.title
     saved_at = time.monotonic()
     for step in range(len(losses), plan.steps):
@@ -103,21 +101,6 @@ def run_training(
     optimiser.zero_grad()
     network.cpu().eval()
     return losses
-
-
-def _drawn_ahead(
-    draw: Callable[[np.random.Generator], Batch], randoms: Iterable[np.random.Generator]
-) -> Iterator[Batch]:
-    """Decoding is slower than a GPU, so the next few batches are made meanwhile."""
-    threads = min(os.cpu_count() or 1, _MOST_LOADING_THREADS)
-    waiting: deque[Future[Batch]] = deque()
-    with ThreadPoolExecutor(threads) as pool:
-        for random in randoms:
-            waiting.append(pool.submit(draw, random))
-            if len(waiting) > threads:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
 
 
 def _save(path: Path, identity: str, losses: list[float], parts: dict[str, Any]) -> None:
