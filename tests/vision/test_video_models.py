@@ -21,7 +21,7 @@ from playstate.models.file import load_model
 from playstate.models.network import Network
 from playstate.motion import find_motion
 from playstate.train.crops.crop_network import CropReader, cell_shares
-from playstate.vision.evidence import sighted_evidence
+from playstate.vision.evidence import sighted_evidence, trust
 from playstate.vision.sightings import Sightings
 
 QUICKLY = ["--steps", "3", "--backbone", "random", "--from", "actions"]
@@ -44,7 +44,7 @@ def test_a_trained_model_analyses_video_and_the_result_is_training_data(folder, 
     model, result = tmp_path / "club.model", tmp_path / "result"
     run("train", "video", folder, *QUICKLY, "-o", model)
     assert [path.name for path in tmp_path.iterdir()] == ["club.model"]
-    assert load_model(model).card.settings["finds_ball"]
+    assert load_model(model).card.settings["ball_found"]
 
     video = ["--video", folder / "video.mp4", "--video-offset", "0:00"]
     run("analyze", folder / "tracking.parquet", *video, "--model", model, "-o", result)
@@ -59,7 +59,7 @@ def test_labels_alone_train_a_model_and_the_seed_fixes_it(folder):
     options = {"steps": 2, "backbone": "random", "start": "actions"}
     first, second = (playstate.train_video([labelled], **options) for _ in range(2))
     assert first.parts == second.parts
-    assert not first.card.settings["finds_ball"]
+    assert not first.card.settings["ball_found"]
 
 
 @pytest.mark.parametrize(
@@ -128,6 +128,14 @@ def test_where_nobody_is_looked_at_positions_stand():
     np.testing.assert_allclose(np.exp(joined[..., LAST]).sum(axis=1), 1, atol=1e-4)
     assert (joined[:, 3:, RELEASES] == positions[:, 3:, RELEASES]).all()
     assert joined[50:, :3, RELEASES].mean() < -3  # they were seen to be without the ball
+
+
+def test_video_is_not_trusted_while_it_cannot_find_the_ball():
+    sightings = Sightings.none(600, 3)
+    sightings.looked[:] = 1
+    sightings.ball_in_crop[:300, 1, :, 2], sightings.ball_in_crop[300:, 1, :, 2] = 0.8, 0.2
+    assert trust(sightings, usual=0.8)[[100, 500]].tolist() == [1, 0]
+    assert trust(sightings, usual=0).all()  # a model that never learnt to
 
 
 def test_analysing_video_needs_no_pytorch(folder):

@@ -18,7 +18,7 @@ from playstate.motion import Motion
 from playstate.status.result import Status
 from playstate.vision.candidates import choose_candidates
 from playstate.vision.crops import cut_looks, on_screen
-from playstate.vision.evidence import sighted_evidence
+from playstate.vision.evidence import sighted_evidence, trust
 from playstate.vision.footage import Footage
 from playstate.vision.sightings import sight
 
@@ -73,7 +73,9 @@ def video_evidence(
         lambda frame: progress(f"Watching period {period.number}", frame, len(prior)),
     )
     sighted = sighted_evidence(prior, motion, sightings, Network(model.parts["touches.onnx"]))
-    return sighted + model.card.settings["positions_beside_video"] * (prior - sighted)
+    settings = model.card.settings
+    share = (1 - settings["positions_beside_video"]) * trust(sightings, settings["ball_found"])
+    return prior + share[:, None, None] * (sighted - prior)
 
 
 def whole_evidence(motion: Motion, model: Model, name: str) -> Floats:

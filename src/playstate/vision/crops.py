@@ -17,7 +17,7 @@ from playstate.vision.framing import BURST, BURST_S, CROP_SIZE, FEET, PLAYER_PIX
 from playstate.vision.video import Size
 
 _BATCH_FRAMES = 25
-_BRIGHTNESS = 90.0
+_USUAL_COLOUR = np.array([92, 111, 65], np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +60,9 @@ def cut_looks(period: Period, motion: Motion, footage: Footage, wanted: Bools) -
 
 
 def evenly_lit(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Every look at one brightness, whether in sun, in shade or at dusk."""
-    level = pixels[:, :, ::4, ::4].mean(axis=(1, 2, 3, 4), keepdims=True, dtype=np.float32)
-    lit = pixels * (_BRIGHTNESS / level.clip(_BRIGHTNESS / 5))
+    """Every look in one light, whether the grass is in sun, in shade or under lamps."""
+    level = pixels[:, :, ::4, ::4].mean(axis=(1, 2, 3), keepdims=True, dtype=np.float32)
+    lit = pixels * (_USUAL_COLOUR / level.clip(_USUAL_COLOUR / 5))
     return np.minimum(lit, 255, out=lit).astype(np.uint8)
 
 

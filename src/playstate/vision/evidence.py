@@ -3,7 +3,7 @@
 import numpy as np
 
 from playstate.actions.evidence import LAST, NEXT
-from playstate.arrays import Bools, Floats, Ints, log_softmax
+from playstate.arrays import Bools, Floats, Ints, log_softmax, running_total
 from playstate.models.network import Network
 from playstate.models.pieces import UNLIKELY, network_inputs
 from playstate.motion import Motion
@@ -14,6 +14,8 @@ from playstate.vision.sightings import Sightings
 _PIECE_FRAMES = 100
 _MARGIN_FRAMES = 14
 _REACH_FRAMES = 2
+_JUDGED_FRAMES = 75
+_TRUST_RANGE = (0.45, 0.9)  # of how well the ball is usually found
 
 
 def in_view(motion: Motion, frames: slice, sightings: Sightings) -> Bools:
@@ -56,3 +58,25 @@ def sighted_evidence(
         others = log_softmax(np.where(is_seen, 3 * UNLIKELY, positions[..., role]))
         joined[..., role] = np.where(is_seen, seen, seen[:, -1:] + others)
     return joined
+
+
+def ball_found(sightings: Sightings) -> Floats:
+    """For each frame, how surely the ball was seen in the looks of the half-minute round it."""
+    best = sightings.ball_in_crop[..., 2].mean(axis=2).max(axis=1)
+    totals = running_total(np.column_stack([best, sightings.looked.any(axis=1)]))
+    first, stop = (
+        np.clip(np.arange(len(best)) + reach, 0, len(best))
+        for reach in (-_JUDGED_FRAMES, _JUDGED_FRAMES)
+    )
+    found, looked = (totals[stop] - totals[first]).T
+    return found / np.maximum(looked, 1)
+
+
+def trust(sightings: Sightings, usual: float) -> Floats:
+    """1 while the ball is found about as well as in training, and 0 in light that hides it.
+
+    A ball that the crop network cannot see would otherwise pass for one that nobody touches.
+    """
+    if not usual:
+        return np.ones(len(sightings.looked), np.float32)
+    return np.interp(ball_found(sightings) / usual, _TRUST_RANGE, (0, 1)).astype(np.float32)

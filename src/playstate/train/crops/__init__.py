@@ -34,6 +34,7 @@ from playstate.train.fit import fit
 from playstate.train.loop import Plan, Run, run_training
 from playstate.train.recipe import Progress, provenance, starting_model
 from playstate.vision.actions import whole_evidence
+from playstate.vision.evidence import ball_found
 from playstate.vision.filming import film_labelled
 from playstate.vision.footage import Footage
 from playstate.vision.sightings import Sightings, sight
@@ -102,9 +103,9 @@ def train_video(
         "touches.onnx": train_touches(windows, touch_steps, seed, report),
     }
     data = provenance(matches, positions) + [f"ImageNet, in {BACKBONE}"] * (backbone != RANDOM)
-    finds_ball = any(each.ball_in_crop.any() for each in sightings)
+    found = usually_found(sightings)
     settings = {"steps": steps, "seed": seed, "weights": asdict(_WEIGHTS)}
-    settings |= {"finds_ball": finds_ball, "positions_beside_video": _POSITIONS_SHARE[finds_ball]}
+    settings |= {"ball_found": found, "positions_beside_video": _POSITIONS_SHARE[found > 0]}
     return Model(Card("video", "default", data, settings=settings), parts)
 
 
@@ -149,6 +150,11 @@ def watch(periods: Sequence[FilmedPeriod], crops: bytes, report: Progress) -> li
         looks = period.looks(period.watched)
         sightings.append(sight(looks, network, period.watched.shape, on_frame))
     return sightings
+
+
+def usually_found(sightings: Sequence[Sightings]) -> float:
+    found = [ball_found(each)[each.looked.any(axis=1)] for each in sightings]
+    return float(np.median(np.concatenate(found)))
 
 
 def train_touches(windows: Windows, steps: int, seed: int, report: Progress) -> bytes:
