@@ -12,6 +12,7 @@ from playstate.train.networks.features import (
     Movement,
     Pairs,
     Scene,
+    describe_players,
 )
 from playstate.train.networks.layers import PlayerBlock, with_nobody
 
@@ -45,10 +46,7 @@ class PositionsNetwork(nn.Module):
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
         movement = Movement(Scene(*inputs))
-        with torch.autocast("cpu", enabled=False):
-            pairs = Pairs(movement)
-            features = torch.cat([movement.own(), pairs.surroundings()], dim=-1)
-            neighbourhoods = pairs.neighbourhoods()
+        features, neighbourhoods = describe_players(movement)
         state = self.embed(features)
         seen, neighbourhoods = movement.scene.seen[..., None].to(state), neighbourhoods.to(state)
         state = state * seen

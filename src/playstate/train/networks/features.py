@@ -174,6 +174,13 @@ class Pairs:
         return torch.cat(by_range + nearest, dim=-1)
 
 
+def describe_players(movement: Movement) -> tuple[Tensor, Tensor]:
+    """Each player's own and surrounding features, and the neighbourhoods, in full precision."""
+    with torch.autocast("cpu", enabled=False):
+        pairs = Pairs(movement)
+        return torch.cat([movement.own(), pairs.surroundings()], dim=-1), pairs.neighbourhoods()
+
+
 def _planes(vectors: Tensor) -> tuple[Tensor, ...]:
     return tuple(vectors[..., axis].contiguous() for axis in range(int(vectors.shape[-1])))
 

@@ -8,8 +8,8 @@ from playstate.train.networks.features import (
     OWN_FEATURES,
     SURROUNDING_FEATURES,
     Movement,
-    Pairs,
     Scene,
+    describe_players,
 )
 from playstate.train.networks.layers import FrameBlock, PlayerBlock, pooled, with_nobody
 
@@ -30,10 +30,7 @@ class StatusNetwork(nn.Module):
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
         movement = Movement(Scene(*inputs))
-        with torch.autocast("cpu", enabled=False):
-            pairs = Pairs(movement)
-            features = torch.cat([movement.own(), pairs.surroundings()], dim=-1)
-            neighbourhoods = pairs.neighbourhoods()
+        features, neighbourhoods = describe_players(movement)
         state = self.embed(features)
         seen, neighbourhoods = movement.scene.seen[..., None].to(state), neighbourhoods.to(state)
         state = torch.relu(state) * seen
