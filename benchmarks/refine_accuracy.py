@@ -92,7 +92,7 @@ def print_accuracy(options: argparse.Namespace) -> None:
         print_row([name, *decimals(each["f1"] for each in score(truth, found)["classes"].values())])
 
     print()
-    print_reach(truth, main_rows)
+    print_reach(truth, main_rows, in_view(options))
 
     print()
     print_header(["Actions", "Right", "Micro F1", "Macro F1"])
@@ -180,7 +180,13 @@ def score(truth: Games, found: Games) -> dict:
     return score_classes(paired(truth, found))
 
 
-def print_reach(truth: Games, found: dict[str, Games]) -> None:
+def in_view(options: argparse.Namespace) -> np.ndarray:
+    """For each true event, whether its player has a box in the live picture."""
+    events = json.loads((options.data / "truth_val.json").read_text())["events"]
+    return np.array([bool(row[4] and not row[5]) for key in sorted(events) for row in events[key]])
+
+
+def print_reach(truth: Games, found: dict[str, Games], is_in_view: np.ndarray) -> None:
     """True events, by whether TAAD's list has anything for their player at that time."""
     as_one_class = [
         {game: rows.with_columns(action=pl.lit("pass")) for game, rows in each.items()}
@@ -191,10 +197,15 @@ def print_reach(truth: Games, found: dict[str, Games]) -> None:
         return pairs.filter(IS_TRUE).sort("match", "true_row").select(IS_FOUND).to_numpy()[:, 0]
 
     is_listed = is_found(paired(*as_one_class))
-    print_header([f"Of {is_listed.sum():,} listed", f"Of {(~is_listed).sum():,} not listed"])
+    parts = {
+        "listed": is_listed,
+        "in view but not listed": ~is_listed & is_in_view,
+        "neither in view nor listed": ~is_listed & ~is_in_view,
+    }
+    print_header([f"Of {part.sum():,} {name}" for name, part in parts.items()])
     for name in ("TAAD, refined", "DST"):
         is_right = is_found(paired(truth, found[name]))
-        print_row([name, *(f"{is_right[part].sum():,}" for part in (is_listed, ~is_listed))])
+        print_row([name, *(f"{is_right[part].sum():,}" for part in parts.values())])
 
 
 def print_calibration(truth: Games, refine: Callable) -> None:

@@ -17,6 +17,7 @@ from playstate.evaluate.pairing import IS_FOUND, IS_TRUE
 from playstate.game import ACTIONS
 from playstate.models.file import load_model
 from playstate.read.footpass import read_footpass
+from playstate.refine.edits import INSERTED, NO_SOURCE
 from playstate.refine.events import Key, relation
 from playstate.rules import may_follow
 
@@ -160,8 +161,9 @@ def test_the_score_of_the_match_is_no_confidence(model, csv):
     assert with_goals.drop("score").equals(refine_actions(table, model).actions)
 
 
-def test_detections_without_scores_are_still_refined(refined, pairs):
+def test_detections_without_scores_are_still_refined(refined, pairs, capsys):
     assert f1(pairs(refined({"g_H1": [row[:4] for row in FOUND]})["g_H1"])) > 0.8
+    assert f"no score: {len(FOUND)}." in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("rows", [[], [[0, 0, 9, 7, 0.01]], [[0, 0, 9, 2, 0.99]], FOUND[:2]])
@@ -169,6 +171,14 @@ def test_next_to_nothing_gives_no_more(refined, rows):
     result = refined({"g_H1": rows})["g_H1"]
     assert len(result) <= len(rows)
     assert all(row[0] >= 0 for row in result)
+
+
+def test_a_period_in_which_no_detection_stays_as_it_was(model, csv, monkeypatch):
+    def all_inserted(events, *_):
+        return np.full(len(events), INSERTED), np.full(len(events), NO_SOURCE)
+
+    monkeypatch.setattr("playstate.refine.trace", all_inserted)
+    assert set(refine_actions(csv, model).actions["edit"]) == {"inserted"}
 
 
 def test_a_table_gives_the_same_as_json(model, csv, refined):

@@ -35,4 +35,6 @@ def refine(
     counts["dropped"] = given - refined.actions.height + counts["inserted"]
     print(f"Made {refined.actions.height:,} actions of {given:,} detections:")
     print("  " + ", ".join(f"{count:,} {edit}" for edit, count in counts.items()))
+    if unscored := refined.source.rows["confidence"].null_count():
+        print(f"Detections with no score: {unscored:,}.")
     print(f"Wrote {output}" + f", with {refined.candidates.height:,} candidates" * candidates)

@@ -78,7 +78,7 @@ def _refined(rows: pl.DataFrame, refiner: Refiner) -> pl.DataFrame:
     time = np.where(is_unmoved, rows["time"].to_numpy()[source], table["time"].to_numpy().round(6))
     # Taking off the detector's delay must not pass the clock's zero.
     time = time.clip(min(key.origin_s, 0))
-    carried = rows[pl.Series(source).set(pl.Series(edit > RETIMED), None)]
+    carried = rows.select(pl.all().gather(pl.Series(source).set(pl.Series(edit > RETIMED), None)))
     return carried.with_columns(
         *table.select("team", "player", "action", pl.col("confidence").round(3)),
         *(pl.lit(rows[name][0], rows.schema[name]).alias(name) for name in _of_period(rows)),
