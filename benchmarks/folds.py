@@ -63,7 +63,9 @@ def minutes(match: Match) -> float:
 def cell(figures: dict | None, key: str, *deeper: str) -> str:
     if figures is None:
         return "-"
-    return cell(figures[key], *deeper) if deeper else with_interval(figures, key)
+    if deeper:
+        return cell(figures[key], *deeper)
+    return f"{figures[key]:.1f}" if key == "per_true_action" else with_interval(figures, key)
 
 
 def record_headlines(name: str, scores: dict[str, dict], measures: dict[str, tuple]) -> None:
