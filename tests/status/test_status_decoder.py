@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from playstate.game import RESTARTS
-from playstate.status.decoder import StatusWeights, decode_status
+from playstate.status.decoder import decode_status
 from playstate.status.evidence import STEP_S, StatusEvidence
+from playstate.status.weights import StatusWeights
 
 TIME = np.arange(1000) * STEP_S
 

@@ -9,27 +9,13 @@ from playstate.game import RESTARTS
 from playstate.lattice import Lattice, pairs_in_ranges
 from playstate.status.durations import duration_density
 from playstate.status.evidence import STEP_S, StatusEvidence
+from playstate.status.weights import StatusWeights
 
 _LEAST_EDGE_LOGIT = -4.5
 _MOST_CUTS_SPANNED = 150
 _SHORTEST_PLAY_S = 1.2
 _RESTART_FRAMES = (-5, 2)  # round the end
 _SUREST_LOGIT = 6.0
-
-
-@dataclass(frozen=True)
-class StatusWeights:
-    """Chosen by cross-validation, and kept in the model file."""
-
-    frames_per_s: float = 0.4  # neighbouring frames repeat each other, so each counts for little
-    edges: float = 0.6
-    per_stoppage: float = 2.0
-    dead_bias: float = 1.0  # on unseen play the network misses stoppages, and seldom invents one
-    shortest_stoppage_s: float = 2.0
-    usual_durations: bool = True  # False where stoppages do not last as in the real game
-    longest_blink_s: float = 0.0  # so short a loss of the players is bridged
-    confidence_slope: float = 0.75
-    confidence_shift: float = -1.5
 
 
 @dataclass(frozen=True, eq=False)

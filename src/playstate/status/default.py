@@ -7,14 +7,14 @@ import numpy as np
 from playstate.arrays import Bools, Floats, Ints, calibrated, runs, sigmoid
 from playstate.match import Period
 from playstate.models.file import Model
-from playstate.models.network import Network
 from playstate.motion import Motion
 from playstate.motion.ball import time_touches
 from playstate.status.coverage import enough_players
-from playstate.status.decoder import StatusWeights, decode_status
+from playstate.status.decoder import decode_status
 from playstate.status.evidence import STEP_S, StatusEvidence, status_evidence
 from playstate.status.restarts import Restart, find_restart
 from playstate.status.result import Status, Stoppage
+from playstate.status.weights import StatusWeights
 
 _FIRST_TOUCH_REACH_S = 1.2
 _SHORTEST_SEEN_S = 1.0
@@ -23,8 +23,7 @@ _SHORTEST_SEEN_S = 1.0
 def default_status(period: Period, motion: Motion, model: Model) -> Status:
     weights = StatusWeights(**model.card.settings["weights"])
     known = enough_players(motion, weights.longest_blink_s)
-    network = Network(model.parts["status.onnx"])
-    evidence = status_evidence(motion, known, network, weights.dead_bias)
+    evidence = status_evidence(motion, known, model, weights)
     return status_from(period, motion, known, evidence, weights)
 
 

@@ -5,16 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from playstate.arrays import Bools, Floats, Ints, length, log_softmax, sigmoid
+from playstate.models.file import Model
 from playstate.models.network import Network
 from playstate.models.pieces import run_in_pieces
 from playstate.motion import RATE_HZ, Motion
+from playstate.status.pace import pace_logits
 from playstate.status.places import place_fit
+from playstate.status.weights import StatusWeights
 
 STRIDE = 2
 STEP_S = STRIDE / RATE_HZ
 _PIECE_FRAMES = 700
 _MARGIN_FRAMES = 68
-_HOPELESS_LOGIT = -4.0
+_HOPELESS_LOGIT = -2.0
+_MOST_NETWORK_LOGIT = 5.0
 
 _MISSING, _OUTSIDE, _STILL, _SLOW, _FAST = range(5)
 # How a ball track tends to look when dead and in play, until the match itself shows otherwise.
@@ -35,15 +39,20 @@ class StatusEvidence:
 
 
 def status_evidence(
-    motion: Motion, known: Bools, network: Network, dead_bias: float
+    motion: Motion, known: Bools, model: Model, weights: StatusWeights
 ) -> StatusEvidence:
+    network = Network(model.parts["status.onnx"])
     time, known = motion.time[::STRIDE], known[::STRIDE]
     whole = np.array([[0, len(time)]])
     outputs = run_in_pieces(
         network, motion, whole, piece=_PIECE_FRAMES, margin=_MARGIN_FRAMES, stride=STRIDE
     )
     dead, starts, ends = outputs["phase"].T.astype(float)
-    dead += dead_bias
+    if weights.pace_share:
+        dead = dead.clip(-_MOST_NETWORK_LOGIT, _MOST_NETWORK_LOGIT)
+        pace = pace_logits(motion, STRIDE, model.card.settings["pace"])
+        dead += weights.pace_share * (pace - dead)
+    dead += weights.dead_bias
     if motion.ball is not None:
         dead = dead + _ball_logits(_ball_looks(motion)[::STRIDE], sigmoid(dead), known)
     restart = log_softmax(outputs["restart"] * known[:, None])

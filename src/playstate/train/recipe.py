@@ -13,7 +13,9 @@ from playstate.labelled import LabelledMatch, Labels
 from playstate.models.file import Model, load_model
 from playstate.motion import RATE_HZ, find_motion
 from playstate.simulate import simulate_match
+from playstate.status.coverage import FEWEST_PLAYERS
 from playstate.train.fit import Loss, Mix, Source, fit, load_weights, network_parts
+from playstate.train.label_checks import check_labels
 
 Progress = Callable[[str, float, float], None]
 
@@ -59,7 +61,7 @@ def train_network(
     simulated = []
     for index in range(count):
         report("Simulating matches", index, count)
-        simulated += _sources(recipe, _simulated(seed * _MOST_SIMULATED_MATCHES + index))
+        simulated += _sources(recipe, simulated_match(seed * _MOST_SIMULATED_MATCHES + index))
     mix = Mix.of(given, simulated, simulated_share if given else 1)
 
     torch.manual_seed(seed)
@@ -103,7 +105,7 @@ def provenance(matches: Sequence[LabelledMatch], start: Model | None) -> list[st
 
 
 @lru_cache(maxsize=_MOST_SIMULATED_MATCHES)
-def _simulated(seed: int) -> LabelledMatch:
+def simulated_match(seed: int) -> LabelledMatch:
     return simulate_match(_SIMULATED_MINUTES, seed)
 
 
@@ -112,9 +114,13 @@ def _given_sources(recipe: Recipe, labelled: LabelledMatch) -> list[Source]:
     if labels is None or labels.is_empty():
         cause = f"there are no {recipe.labels} to learn from"
         raise Refusal(labelled.name, cause, f"Give a match folder with rows in {recipe.labels}.csv")
+    check_labels(labelled, recipe.labels)
     if not (sources := _sources(recipe, labelled)):
         cause = f"no moment has both checked {recipe.labels} and enough players in view"
-        raise Refusal(labelled.name, cause, "Check that the labels are on the tracking's clock")
+        remedy = (
+            f"Give {FEWEST_PLAYERS} or more players for some seconds, and labels on the same clock"
+        )
+        raise Refusal(labelled.name, cause, remedy)
     return sources
 
 

@@ -5,12 +5,14 @@ from dataclasses import asdict
 
 from playstate.labelled import LabelledMatch
 from playstate.models.file import Card, Model
-from playstate.status.decoder import StatusWeights
+from playstate.status.weights import StatusWeights
 from playstate.train.networks.status import StatusNetwork
+from playstate.train.pace import fit_pace
 from playstate.train.recipe import (
     Progress,
     Recipe,
     provenance,
+    simulated_match,
     starting_model,
     train_network,
     usual_steps,
@@ -18,6 +20,7 @@ from playstate.train.recipe import (
 from playstate.train.status_targets import StatusSource, status_loss
 
 STEPS = 600
+_PACE_MATCHES = 6  # simulated, for the long stoppages that a few real minutes lack
 START = "status-simulated"
 _RECIPE = Recipe(
     "status", "stoppages", StatusNetwork, StatusSource, status_loss, simulated_share=0.55
@@ -45,5 +48,6 @@ def train_status(
         progress=progress,
         simulated_share=simulated_share,
     )
-    settings = {"steps": steps, "seed": seed, "weights": asdict(StatusWeights())}
+    pace = fit_pace([*matches, *map(simulated_match, range(_PACE_MATCHES))])
+    settings = {"steps": steps, "seed": seed, "weights": asdict(StatusWeights()), "pace": pace}
     return Model(Card("status", "default", provenance(matches, earlier), settings=settings), parts)

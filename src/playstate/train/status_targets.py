@@ -14,6 +14,7 @@ from playstate.status.coverage import FEWEST_PLAYERS, enough_players
 from playstate.status.evidence import STRIDE
 from playstate.train.fit import Arrays, weighted_mean
 from playstate.train.labels import UNKNOWN, columns_of, in_window
+from playstate.train.mistracking import mistracked
 from playstate.train.windows import Losses, draw_window
 
 _WINDOW_FRAMES = 128
@@ -44,6 +45,7 @@ class StatusSource:
         window = draw_window(
             self._motion, rng.choice(self._middles), _WINDOW_FRAMES, STRIDE, _LOSSES, rng
         )
+        window = mistracked(window, rng)
         time = window.time
         counts = self._checked[nearest(self._motion.time, time)]
         counts &= window.seen.sum(axis=1) >= FEWEST_PLAYERS

@@ -66,7 +66,7 @@ def status(
 
 def _trainer(method: Method) -> Callable[..., Any]:
     if method == Method.DEFAULT:
-        require_extra("train", "torch", "onnx")
+        require_extra("train", "torch", "onnx", "sklearn")
         from playstate.train.status import train_status
 
         return train_status
