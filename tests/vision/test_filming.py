@@ -9,7 +9,8 @@ from filmed_game import SECONDS, Camera, game, shoot, write_folder
 
 from playstate import Refusal, read_labelled
 from playstate.match import Filming
-from playstate.read.recordings import clock_seconds
+from playstate.read.pitch_points import read_pitch_points
+from playstate.read.recordings import clock_seconds, recordings_in
 from playstate.vision.boxes import boxes_at
 from playstate.vision.filming import film, film_labelled
 
@@ -68,6 +69,18 @@ def test_periods_are_placed_in_one_file_or_one_each(videos):
     assert offsets(halves(), [videos["early"]], ["0:06", 16]) == [6, 16]
 
 
+@pytest.mark.parametrize("given", [5, 6.4])
+def test_an_offset_that_is_a_little_out_is_put_right(videos, given):
+    match, footage = film(game().match, [videos["early"]], [given])
+    assert footage.recordings[0].offset_s == pytest.approx(6, abs=0.05)
+    assert f"was moved from {given} to " in match.quality["notes"][0]
+
+
+def test_the_gap_between_a_slow_videos_frames_does_not_move_a_right_offset(tmp_path):
+    video = shoot(tmp_path / "slow.mp4", start=-0.1, rate=5)
+    assert offsets(game().match, [video], [0.1]) == [0.1]
+
+
 def test_a_camera_that_starts_late_is_noted(videos):
     match, _ = film(game().match, [videos["second"]], [-10])
     assert "% of period 1 there is no picture" in match.quality["notes"][0]
@@ -87,6 +100,7 @@ def test_a_video_as_long_as_an_excerpt_starts_with_it(videos):
         (["early"], [], "wrong length: it lasts 0:26, and its tracking 0:20"),
         (["early"], [6], "2 periods, but the offsets number 1"),
         (["first"] * 3, [], "3 videos, but the tracking has 2 periods"),
+        (["whole"], [-60, -50], "it shows nothing of period 1"),
         (["early"], [6, 10], "in period 2 it shows no players"),
         (["second", "first"], [], "in period 1 it shows no players"),
     ],
@@ -169,3 +183,23 @@ def test_a_training_folder_names_its_videos_and_its_camera(tmp_path, videos):
     (folder / "videos.csv").write_text("path,period,offset_s\na.mp4,1,\n")
     with pytest.raises(Refusal, match="lacks its path, its period or an offset_s"):
         read_labelled(folder)
+
+
+def test_videos_csv_comes_before_video_mp4_however_it_was_saved(tmp_path):
+    (tmp_path / "video.mp4").touch()
+    text = "path;period;offset_s\nfilm\\Köln.mp4;1;83,5 s\nfilm\\Köln.mp4;2;1.203,25\n"
+    (tmp_path / "videos.csv").write_text(text, "cp1252")
+    found = recordings_in(tmp_path, halves(), [], "cp1252")
+    assert [each.offset_s for each in found] == [83.5, 1203.25]
+    assert {each.path for each in found} == {tmp_path / "film" / "Köln.mp4"}
+    with pytest.raises(Refusal, match="period 2, which the tracking does not have"):
+        recordings_in(tmp_path, game().match, [], "cp1252")
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [("412 1.918 395 3,431", [412, 1918, 395, 3431]), ("412.5 1.918 9 7", [412.5, 1.918, 9, 7])],
+)
+def test_pixels_may_have_their_thousands_grouped(written, read):
+    points = pl.DataFrame({"x": range(4), "y": 0, "pixel_x": written.split(), "pixel_y": 20.5})
+    assert read_pitch_points(points, 1, "utf-8")[:, 2].tolist() == read

@@ -51,6 +51,7 @@ def test_a_trained_model_analyses_video_and_the_result_is_training_data(folder, 
     summary = json.loads((result / "summary.json").read_text())
     assert summary["videos"] == [{"path": str(folder / "video.mp4"), "period": 1, "offset_s": 0}]
     assert [each["task"] for each in summary["models"]] == ["status", "actions", "video"]
+    assert "the players and the ball and the video" in (result / "report.html").read_text()
     assert playstate.read_labelled(result).recordings[0].path == folder / "video.mp4"
 
 

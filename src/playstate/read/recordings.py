@@ -8,8 +8,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from playstate.errors import Refusal
 from playstate.match import Match
+from playstate.read.cells import to_numbers
 from playstate.read.files import read_utf8
 from playstate.read.table import read_table
 from playstate.recording import Recording
@@ -53,25 +56,17 @@ def place_videos(
 
 
 def recordings_in(
-    folder: Path, match: Match, listed: list[dict[str, Any]]
+    folder: Path, match: Match, listed: list[dict[str, Any]], encoding: str = "utf-8"
 ) -> tuple[Recording, ...]:
     """Those of `videos.csv`, or `listed` in the summary, or `video.mp4`, or `clips/<frame>.mp4`.
 
-    `video.mp4` stands in for a single listed file, so that a folder can be moved with its video.
+    `video.mp4` stands in for the summary's single file, so that a folder can be moved with it.
     """
     whole = folder / "video.mp4"
     table = folder / "videos.csv"
     if table.exists():
-        listed = read_table(table, ("path", "period", "offset_s")).to_dicts()
-    try:
-        recordings = [
-            Recording(folder / each["path"], int(each["period"]), clock_seconds(each["offset_s"]))
-            for each in listed
-        ]
-    except (KeyError, TypeError, ValueError):
-        source = table if table.exists() else folder / "summary.json"
-        cause = "a video lacks its path, its period or an offset_s in seconds"
-        raise Refusal(source, cause, "Fill those in") from None
+        return _tabled(table, match, encoding)
+    recordings = [_recording(folder / "summary.json", each) for each in listed]
     if whole.exists() and len({each.path for each in recordings}) == 1:
         return tuple(Recording(whole, each.period, each.offset_s) for each in recordings)
     if recordings:
@@ -90,6 +85,28 @@ def recordings_in(
 def listed_videos(summary: Path) -> list[dict[str, Any]]:
     """For a summary that is known to be sound, or absent."""
     return json.loads(read_utf8(summary)).get("videos") or [] if summary.exists() else []
+
+
+def _tabled(table: Path, match: Match, encoding: str) -> tuple[Recording, ...]:
+    rows = read_table(table, ("path", "period", "offset_s"), encoding=encoding).to_dicts()
+    for row in rows:
+        if row["offset_s"] and ":" not in row["offset_s"]:
+            written = pl.Series("offset_s", [row["offset_s"].removesuffix("s")])
+            row["offset_s"] = to_numbers(str(table), written).item()
+    recordings = tuple(dict.fromkeys(_recording(table, row) for row in rows))
+    if strays := {each.period for each in recordings} - {each.number for each in match.periods}:
+        cause = f"it lists a video for period {min(strays)}, which the tracking does not have"
+        raise Refusal(table, cause, "Number the periods as the tracking does")
+    return recordings
+
+
+def _recording(source: Path, row: dict[str, Any]) -> Recording:
+    try:
+        path = Path(row["path"].replace("\\", "/")).expanduser()
+        return Recording(source.parent / path, int(row["period"]), clock_seconds(row["offset_s"]))
+    except (AttributeError, KeyError, TypeError, ValueError, RuntimeError, Refusal):
+        cause = "a video lacks its path, its period or an offset_s such as 83.5 or 1:23.5"
+        raise Refusal(source, cause, "Fill those in") from None
 
 
 def _starts(match: Match) -> dict[int, float]:

@@ -54,7 +54,9 @@ def _tracking(results: Results) -> Html:
 def _facts(summary: dict[str, Any]) -> Iterator[str]:
     quality, pitch = summary["data_quality"], summary["pitch"]
     yield from quality["notes"]
-    evidence = "the players and the ball" if summary["ball_used"] else "the players alone"
+    is_watched = any(model["task"] == "video" for model in summary["models"])
+    used = ["the ball"] * summary["ball_used"] + ["the video"] * is_watched
+    evidence = " and ".join(["the players", *used]) if used else "the players alone"
     yield f"Found from {evidence}, on a pitch of {pitch['length']:g} × {pitch['width']:g} m."
     if quality["glitches"]:
         yield f"Taken out of the tracks: {counted(quality['glitches'], 'impossible jump')}."

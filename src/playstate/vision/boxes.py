@@ -1,11 +1,14 @@
 """The players' boxes at any times, and whether they belong to a video."""
 
+from functools import partial
+
 import numpy as np
 
 from playstate.arrays import Floats, nearest
 from playstate.errors import Refusal
 from playstate.match import Match, Period
 from playstate.vision.footage import Footage
+from playstate.vision.lag import find_lag
 from playstate.vision.video import Image
 
 PLAYER_HEIGHT_M = 1.8
@@ -13,6 +16,7 @@ PLAYER_HEIGHT_M = 1.8
 _LONGEST_BRIDGE_S = 0.55
 _MOST_OUTSIDE_SHARE = 0.02
 _MOMENTS_CHECKED = 8
+_LEAST_LAG_S = 0.06
 _FEWEST_BOXES_JUDGED = 40
 # Of boxes that stand out more than the grass beside them: half by chance, nearly all on players.
 _LEAST_SHARE_ON_PLAYERS = 0.66
@@ -35,11 +39,17 @@ def boxes_at(period: Period, times: Floats) -> Floats:
     return boxes
 
 
-def check_boxes(match: Match, period: Period, footage: Footage) -> None:
-    """Refuses boxes that are missing, outside the frame, or not where the video has players."""
+def check_boxes(match: Match, period: Period, footage: Footage) -> float:
+    """Refuses boxes that are missing, outside the frame, or not where the video has players.
+
+    Gives the seconds by which the period's offset is too large. Clips are taken as they are named.
+    """
     path, (width, height) = footage.path(period.number), footage.size(period.number)
     times = period.time[:: max(1, round(0.2 / period.frame_s))]
     times = times[footage.covers(period.number, times)]
+    if not len(times):
+        cause = f"with its offset, it shows nothing of period {period.number}"
+        raise Refusal(path, cause, "Give the video's time when the period's clock is at 0")
     boxes = boxes_at(period, times)
     is_boxed = ~np.isnan(boxes[..., 0])
     if not is_boxed.any():
@@ -58,12 +68,14 @@ def check_boxes(match: Match, period: Period, footage: Footage) -> None:
         raise Refusal(path, cause, "Give boxes in this video's pixels, or the video they are from")
 
     crowded = np.flatnonzero(is_boxed.sum(axis=1) >= is_boxed.sum(axis=1).max() / 2)
-    moments = np.unique([part[len(part) // 2] for part in _parts(crowded)])
-    images = footage.frames(period.number, times[moments])
+    moments = times[np.unique([part[len(part) // 2] for part in _parts(crowded)])]
+    images = list(footage.frames(period.number, moments))
+    is_one_file = len(footage.spans(period.number)) == 1
+    lag_s = find_lag(images, moments, partial(boxes_at, period)) if is_one_file else 0.0
     verdicts = [
         verdict
-        for image, moment in zip(images, moments, strict=True)
-        for box in boxes[moment, is_boxed[moment]]
+        for image, shown in zip(images, boxes_at(period, moments + lag_s), strict=True)
+        for box in shown[~np.isnan(shown[:, 0])]
         for verdict in _stands_out(image, box)
     ]
     if len(verdicts) >= _FEWEST_BOXES_JUDGED and np.mean(verdicts) < _LEAST_SHARE_ON_PLAYERS:
@@ -72,9 +84,11 @@ def check_boxes(match: Match, period: Period, footage: Footage) -> None:
         )
         remedy = (
             "Check that it is this match, that --video-offset is when the period starts, "
-            f"and that boxes or pitch points are in its {width} × {height} pixels"
+            f"and that pitch points or boxes (left, top, width, height) are in its {width} × "
+            f"{height} pixels"
         )
         raise Refusal(path, cause, remedy)
+    return lag_s if abs(lag_s) > max(_LEAST_LAG_S, footage.frame_s(period.number)) else 0.0
 
 
 def _parts(moments: np.ndarray) -> list[np.ndarray]:

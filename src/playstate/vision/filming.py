@@ -37,9 +37,9 @@ def film(
         _check_little_is_spare(match, footage)
     for period in match.periods:
         _check_long_enough(period, footage)
-    match = _with_checked_boxes(match, footage, pitch_points, encoding)
-    notes = [*match.quality.get("notes", []), *_notes(match, footage)]
-    return replace(match, quality=match.quality | {"notes": notes}), footage
+    match, aligned = _aligned(match, footage, pitch_points, encoding)
+    notes = [*match.quality.get("notes", []), *_moves(footage, aligned), *_notes(match, aligned)]
+    return replace(match, quality=match.quality | {"notes": notes}), aligned
 
 
 def film_labelled(labelled: LabelledMatch) -> tuple[LabelledMatch, Footage]:
@@ -51,13 +51,15 @@ def film_labelled(labelled: LabelledMatch) -> tuple[LabelledMatch, Footage]:
     for period in labelled.match.periods:
         if footage.shows(period.number) and footage.path(period.number).parent.name != "clips":
             _check_long_enough(period, footage)
-    match = _with_checked_boxes(labelled.match, footage, labelled.pitch_points, "utf-8")
+    match, footage = _aligned(labelled.match, footage, labelled.pitch_points, "utf-8")
     return replace(labelled, match=match), footage
 
 
-def _with_checked_boxes(match: Match, footage: Footage, pitch_points: Any, encoding: str) -> Match:
-    """Afterwards every box is in its video's own pixels."""
-    periods = []
+def _aligned(
+    match: Match, footage: Footage, pitch_points: Any, encoding: str
+) -> tuple[Match, Footage]:
+    """Afterwards every box is in its video's own pixels, and on its player."""
+    periods, lags_s = [], {}
     for period in match.periods:
         if footage.shows(period.number):
             size = footage.size(period.number)
@@ -66,9 +68,24 @@ def _with_checked_boxes(match: Match, footage: Footage, pitch_points: Any, encod
             elif match.filming and period.boxes is not None:
                 scale = np.tile(np.divide(size, match.filming.box_frame, dtype=np.float32), 2)
                 period = replace(period, boxes=period.boxes * scale)
-            check_boxes(match, period, footage)
+            lags_s[period.number] = check_boxes(match, period, footage)
         periods.append(period)
-    return replace(match, periods=tuple(periods), filming=None)
+    if any(lags_s.values()):
+        moved = [
+            replace(each, offset_s=round(each.offset_s - lags_s.get(each.period, 0), 3))
+            for each in footage.recordings
+        ]
+        footage = Footage(moved)
+    return replace(match, periods=tuple(periods), filming=None), footage
+
+
+def _moves(given: Footage, aligned: Footage) -> Iterator[str]:
+    for before, after in zip(given.recordings, aligned.recordings, strict=True):
+        if round(before.offset_s, 3) != round(after.offset_s, 3):
+            yield (
+                f"The video's offset in period {after.period} was moved from {before.offset_s:g} "
+                f"to {after.offset_s:g} s, where the boxes fit the players."
+            )
 
 
 def _notes(match: Match, footage: Footage) -> Iterator[str]:

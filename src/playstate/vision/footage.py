@@ -41,6 +41,9 @@ class Footage:
         """The frames' own width and height."""
         return self.videos[np.flatnonzero(self._periods == period)[0]].size
 
+    def frame_s(self, period: int) -> float:
+        return 2 * float(self._half_frames_s[self._periods == period].max())
+
     def spans(self, period: int) -> Floats:
         """Rows of (start, end) in the period's time, one for each file, in order."""
         return self._spans[self._periods == period]
