@@ -84,3 +84,9 @@ def test_no_slow_library_is_imported_before_it_is_needed(tmp_path, work, unwante
     command = [sys.executable, "-c", f"{work}; import sys; print(*sys.modules)"]
     imported = subprocess.check_output(command, cwd=tmp_path, text=True).split()
     assert set(unwanted.split()) & set(imported) == set()
+
+
+def test_training_without_its_extra_names_the_extra():
+    code = "import sys; sys.modules['torch'] = None; import playstate; playstate.train_status"
+    failure = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert "train_status needs the `train` extra" in failure.stderr

@@ -57,7 +57,13 @@ _MODULES = {
 def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module 'playstate' has no attribute {name!r}")
-    return getattr(import_module(_MODULES[name]), name)
+    try:
+        return getattr(import_module(_MODULES[name]), name)
+    except ModuleNotFoundError as error:
+        if name.startswith("train_"):
+            extra = "video" if name == "train_video" else "train"
+            error.add_note(f'{name} needs the `{extra}` extra: pip install ".[{extra}]"')
+        raise
 
 
 def __dir__() -> list[str]:

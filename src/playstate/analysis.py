@@ -20,6 +20,7 @@ from playstate.models.choice import ModelChoice, choose_models
 from playstate.motion import find_motion
 from playstate.read import read_match
 from playstate.read.columns import Renames
+from playstate.read.match_folder import tracking_in
 from playstate.report import REPORT, report_html
 from playstate.results.players import players_table
 from playstate.results.summary import summarise
@@ -97,7 +98,7 @@ def analyze(
     """Finds the stoppages, the actions and each player's running in a match's tracking.
 
     Args:
-        source: A file, a folder of GPS files, a pandas or Polars table, or a kloppy dataset.
+        source: A file, a match folder, a folder of GPS files, a data frame or a kloppy dataset.
         meta: A provider's other file or files.
         pitch: The size in metres, such as "105x68".
         units: Those of a table's positions, such as "0-100", where they are ambiguous.
@@ -155,6 +156,7 @@ def analyze(
     if videos:
         summary["videos"] = [each.as_json() for each in footage.recordings]
     path = Path(source).expanduser().absolute() if isinstance(source, str | PathLike) else None
+    path = path and (tracking_in(path, corners, periods) or path)
     if only:
         return Analysis(match, path, summary, status, stoppages)
 

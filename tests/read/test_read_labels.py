@@ -134,3 +134,16 @@ def test_clocks_as_taggers_and_spreadsheets_write_them(header, first, second, tm
 def test_labels_that_no_period_could_hold_are_refused(row, cause, tmp_path):
     with refused(cause):
         read_actions(saved(tmp_path, "a.csv", f"{ACTIONS}{row},home,7,pass\n"))
+
+
+def test_an_unknown_action_is_refused_with_its_row():
+    rows = {"period": 1, "time": [3.0, 12.5], "team": "home", "player": ["7", "9"]}
+    with refused("'nutmeg', first in the row with period 1, time 12.5.*player 9.*Use drive"):
+        read_actions(pl.DataFrame(rows | {"action": ["pass", "Nutmeg"]}))
+
+
+@pytest.mark.parametrize(("score", "confidence"), [("0.4", 0.4), ("2-1", None)])
+def test_a_detectors_score_is_its_confidence(score, confidence):
+    row = {"period": 1, "time": 3.0, "team": "home", "player": "7", "action": "pass"}
+    table = read_actions(pl.DataFrame(row | {"Score": score}), as_written=True)
+    assert table["confidence"].to_list() == [confidence]

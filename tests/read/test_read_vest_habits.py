@@ -59,8 +59,7 @@ def test_a_result_beside_the_vests_is_no_vest(clean, tmp_path):
     saved(tmp_path, "summary.json", "{}")
     saved(tmp_path, "stoppages.csv", "period,start,end,x,y\n1,2,5,0,34\n")
     SQUAD.write_parquet(tmp_path / "tracking.parquet")
-    with refused("match folder.*tracking.parquet"):
-        read_match(tmp_path)
+    assert read_match(tmp_path).source == "tracking.parquet"
     assert_same(read_match(units(tmp_path), **GIVEN), clean)
 
 

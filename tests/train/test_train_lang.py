@@ -1,10 +1,12 @@
 from dataclasses import replace
 
+import demo_minute
 import numpy as np
 import polars as pl
 import pytest
 from evaluate.cases import stoppages
 
+import playstate
 from playstate.errors import Refusal
 from playstate.evaluate.status import compare_status, score_status
 from playstate.labelled import LabelledMatch
@@ -91,6 +93,12 @@ def test_settings_are_reused_without_a_search():
     assert model.card.settings["median_frames"] == 31
     assert "search" not in model.card.scores
     assert len(load_classifier(model).value) == 3
+
+
+def test_a_ball_that_no_model_read_is_not_said_to_be_used():
+    model = train_lang([circling()], "lang-dt", every_nth_frame=20, trials=1)
+    found = playstate.analyze(demo_minute.tracking(ball=True), model=model, only="status")
+    assert found.match.has_ball and not found.summary["ball_used"]
 
 
 def test_only_checked_frames_are_sampled():

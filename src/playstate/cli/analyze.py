@@ -56,7 +56,7 @@ def analyze(
     run_analysis(
         tracking,
         output,
-        tracking.name,
+        tracking.absolute().name,
         meta=meta or (),
         pitch=pitch,
         units=units,
@@ -78,10 +78,12 @@ def analyze(
 def run_analysis(source: Path, folder: Path, title: str, **options: Any) -> None:
     from playstate import analysis
     from playstate.cli.digest import digest
+    from playstate.read.match_folder import tracking_in
     from playstate.write.folder import check_folder
 
     folder = folder.expanduser()
-    check_folder(folder, source)
+    tracking = tracking_in(source, options.get("corners"), options.get("periods"))
+    check_folder(folder, tracking or source)
     with progress() as report:
         result = analysis.analyze(source, progress=report, **options)
         report("Writing the match folder")

@@ -9,7 +9,7 @@ Tracking = Annotated[
     Path,
     Argument(
         metavar="TRACKING",
-        help="A tracking table (CSV, Parquet), a provider's file, or a folder of GPS files.",
+        help="A tracking table (CSV, Parquet), a provider's file, a match folder or a GPS folder.",
     ),
 ]
 Output = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The match folder to write.")]

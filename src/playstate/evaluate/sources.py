@@ -10,7 +10,7 @@ from playstate.errors import Refusal
 from playstate.evaluate.scope import limited_to
 from playstate.labelled import LabelledMatch
 from playstate.read.files import read_head
-from playstate.read.folder import find_table
+from playstate.read.match_folder import find_table
 
 _SPAN = re.compile(r"(?:([1-9]):)?(\d+(?:\.\d*)?)[-–](\d+(?:\.\d*)?)")
 _PERIODS = range(1, 10)

@@ -13,6 +13,7 @@ from playstate.read.assemble import assemble
 from playstate.read.columns import Renames, parse_renames
 from playstate.read.direction import parse_direction
 from playstate.read.footpass_tracking import find_game, game_match
+from playstate.read.match_folder import pitch_in, tracking_in
 from playstate.read.pitch import parse_pitch
 from playstate.read.providers import read_provider
 from playstate.read.providers.kinds import recognise
@@ -40,7 +41,7 @@ def read_match(
     encoding: str = "utf-8",
     use_ball: bool = True,
 ) -> Match:
-    """Reads a file, a folder of GPS files, a pandas or Polars table, or a kloppy TrackingDataset.
+    """Reads a file, a match folder, a folder of GPS files, a data frame or a kloppy dataset.
 
     The options are those of `playstate.analyze`. Input that cannot be used raises a Refusal.
     """
@@ -50,6 +51,8 @@ def read_match(
         source = Path(source)
         if source.is_dir() and roster is None:
             roster = find_beside(source, "roster")
+        if tracking := tracking_in(source, corners, periods):
+            source, size = tracking, size or pitch_in(source)
     if isinstance(source, Path) and (game := find_game(source)):
         match = game_match(game, pitch=size, roster=roster, encoding=encoding)
     else:

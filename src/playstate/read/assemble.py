@@ -15,6 +15,7 @@ from playstate.read import clock, frames, quality, strays
 from playstate.read.ball import with_ball
 from playstate.read.bench import find_playing, refuse_play_outside
 from playstate.read.blocks import count_each, look_up
+from playstate.read.direction import refuse_a_change_of_ends
 from playstate.read.find_units import find_units
 from playstate.read.layout import lay_out_periods
 from playstate.read.limits import MOST_PERIODS
@@ -83,6 +84,8 @@ def assemble(
         notes += quality.never_playing(recording.tracks, players)
     if lacks_teams:
         _refuse_crowds(source, players, periods)
+    for period in periods:
+        refuse_a_change_of_ends(source, players, period)
 
     if use_ball:
         periods = [with_ball(p, ball, starts[p.number], scale, pitch, dropped) for p in periods]

@@ -1,6 +1,5 @@
 """A match with its labels: a match folder, or a provider's file that carries ball status."""
 
-import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -10,12 +9,10 @@ import polars as pl
 
 from playstate.arrays import Bools, Floats, runs
 from playstate.errors import Refusal
-from playstate.game import Pitch
 from playstate.labelled import LabelledMatch, spans
 from playstate.match import Match
 from playstate.read import PathLike, read_match
 from playstate.read.clock import nominal_start
-from playstate.read.files import read_utf8
 from playstate.read.footpass_tracking import find_game, labelled_game
 from playstate.read.labels import (
     CHECKED,
@@ -26,11 +23,11 @@ from playstate.read.labels import (
     read_stoppages,
     take_off,
 )
+from playstate.read.match_folder import find_table, pitch_in
 from playstate.read.names import same_id, team_name
 from playstate.read.recordings import listed_videos, recordings_in
 from playstate.tables import STOPPAGES
 
-_ENDINGS = (".parquet", ".csv", ".csv.gz", ".tsv", ".csv.bz2", ".csv.xz", ".csv.zip")
 _LONGEST_STEP_S = 1.0
 
 
@@ -48,16 +45,17 @@ def read_labelled(path: PathLike, **options: Any) -> LabelledMatch:
             "the folder has no tracking.parquet or tracking.csv",
             "Give a match folder, as `playstate analyze` writes it without --only",
         )
-    options["pitch"] = options.get("pitch") or _pitch_of(path / "summary.json")
+    options["pitch"] = options.get("pitch") or pitch_in(path)
     if options.get("roster") is None:
         options["roster"] = find_table(path, "roster")
     match = read_match(tracking, **options)
+    encoding = options.get("encoding", "utf-8")
 
     def labels(name: str, read: Callable[..., pl.DataFrame]) -> pl.DataFrame | None:
         file = find_table(path, name)
         if file is None:
             return None
-        table = _on_the_clock_of(match, read(file, encoding=options.get("encoding", "utf-8")))
+        table = _on_the_clock_of(match, read(file, encoding=encoding))
         return _named_as_in(match, file, table) if "player" in table else table
 
     checked, status = labels("checked", read_checked), labels("status", read_status)
@@ -69,27 +67,9 @@ def read_labelled(path: PathLike, **options: Any) -> LabelledMatch:
         labels("stoppages", read_stoppages),
         labels("actions", read_actions),
         checked,
-        recordings_in(path, match, listed_videos(path / "summary.json")),
+        recordings_in(path, match, listed_videos(path / "summary.json"), encoding),
         find_table(path, "pitch_points"),
     )
-
-
-def find_table(folder: Path, name: str) -> Path | None:
-    files = {file.name.lower(): file for file in folder.iterdir()}
-    return next((files[name + end] for end in _ENDINGS if name + end in files), None)
-
-
-def _pitch_of(summary: Path) -> Pitch | None:
-    if not summary.exists():
-        return None
-    text = read_utf8(summary)
-    try:
-        size = json.loads(text).get("pitch")
-        return size and Pitch(float(size["length"]), float(size["width"]))
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise Refusal(
-            summary, "the file is damaged", "Analyse the match again, or remove this file"
-        ) from None
 
 
 def _on_the_clock_of(match: Match, table: pl.DataFrame) -> pl.DataFrame:

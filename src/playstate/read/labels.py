@@ -1,5 +1,6 @@
 """Stoppages, actions, checked spans and status, from files or tables."""
 
+import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -7,7 +8,9 @@ import polars as pl
 
 from playstate.errors import Refusal
 from playstate.game import ACTIONS, RESTARTS
+from playstate.read.cells import to_numbers
 from playstate.read.clock import is_on_match_clock, nominal_start
+from playstate.read.columns import column_name
 from playstate.read.limits import LONGEST_PERIOD_S, MOST_PERIODS
 from playstate.read.names import refuse_a_third_team
 from playstate.read.table import read_table, source_name
@@ -21,6 +24,8 @@ CHECKED = pl.Schema(
 )
 _SPELLINGS = {"kickoff": "kick_off", "throwin": "throw_in", "corner_kick": "corner"}
 _SPELLINGS |= {"freekick": "free_kick", "goalkick": "goal_kick", "penalty_kick": "penalty"}
+_SCORE = re.compile(r"(confidence_?|detection_?)?score|conf|prob(ability)?")
+_GOALS = r"^\s*\d+ ?[-:\u2013] ?\d+\s*$"  # a score of 2-1 is the match's
 
 
 def read_stoppages(source: Any, *, encoding: str = "utf-8") -> pl.DataFrame:
@@ -32,10 +37,11 @@ def read_stoppages(source: Any, *, encoding: str = "utf-8") -> pl.DataFrame:
 def read_actions(source: Any, *, encoding: str = "utf-8", as_written: bool = False) -> pl.DataFrame:
     """Every column of tables.ACTIONS, in order of time.
 
-    `as_written` keeps the rows' order and repeats, which count when a detector is scored.
+    `as_written` keeps the rows' order and repeats, which count when a detector is scored, and
+    takes its confidence from a column such as `score`.
     """
     required = ("period", "time", "team", "player", "action")
-    table = _read(source, required, ACTION_COLUMNS, encoding, may_be_empty=("team", "player"))
+    table = _read(source, required, ACTION_COLUMNS, encoding, ("team", "player"), as_written)
     table = _with_words(source, table, "action", ACTIONS)
     # A drive that ends at once comes before the action that ends it.
     return table if as_written else _in_order(table, "time", pl.col("action") != "drive")
@@ -62,11 +68,15 @@ def _read(
     schema: pl.Schema,
     encoding: str,
     may_be_empty: Collection[str] = (),
+    is_scored: bool = False,
 ) -> pl.DataFrame:
     optional = [name for name in schema if name not in required]
-    table = read_table(source, required, optional, encoding=encoding).fill_nan(None)
+    table = read_table(source, required, optional, encoding=encoding, keep_others=is_scored)
+    scores = [column for column in table if _is_score(column)] if is_scored else []
+    if scores and not ("confidence" in table and table["confidence"].count()):
+        table = table.with_columns(confidence=to_numbers(source_name(source), scores[0]))
     absent = {name: pl.lit(None, kind) for name, kind in schema.items() if name not in table}
-    table = table.with_columns(**absent).select(schema.names())
+    table = table.with_columns(**absent).select(schema.names()).fill_nan(None)
     for name in required:
         if name not in may_be_empty:
             _refuse_any(source, table, pl.col(name).is_null(), f"{name} is empty")
@@ -91,6 +101,13 @@ def _read(
     return table
 
 
+def _is_score(column: pl.Series) -> bool:
+    """A detector's, under another name than `confidence`."""
+    if column.dtype.is_nested() or not _SCORE.fullmatch(column_name(column.name)):
+        return False
+    return not column.cast(pl.String).str.contains(_GOALS).any()
+
+
 def take_off(table: pl.DataFrame, period: int, seconds: float) -> pl.DataFrame:
     """Moves one period's times back."""
     return table.with_columns(
@@ -107,11 +124,8 @@ def _with_words(source: Any, table: pl.DataFrame, name: str, words: Sequence[str
     spelt = pl.col(name).str.to_lowercase().str.replace_all(r"[\s-]+", "_").replace(_SPELLINGS)
     table = table.with_columns(spelt)
     if unknown := sorted(set(table[name].drop_nulls()) - set(words)):
-        raise Refusal(
-            source_name(source),
-            f"{name} is {', '.join(map(repr, unknown[:5]))} in some rows",
-            f"Use {', '.join(words)}",
-        )
+        cause = f"{name} is {', '.join(map(repr, unknown[:5]))}, first"
+        _refuse_any(source, table, pl.col(name).is_in(unknown), cause, f"Use {', '.join(words)}")
     return table
 
 
@@ -120,8 +134,10 @@ def _in_order(table: pl.DataFrame, *keys: str | pl.Expr) -> pl.DataFrame:
     return table.unique().sort("period", *keys, *table.columns)
 
 
-def _refuse_any(source: Any, table: pl.DataFrame, wrong: pl.Expr, cause: str) -> None:
+def _refuse_any(
+    source: Any, table: pl.DataFrame, wrong: pl.Expr, cause: str, remedy: str = "Correct that row"
+) -> None:
     rows = table.filter(wrong)
     if rows.height:
         cells = ", ".join(f"{k} {v}" for k, v in rows.row(0, named=True).items() if v is not None)
-        raise Refusal(source_name(source), f"{cause} in the row with {cells}", "Correct that row")
+        raise Refusal(source_name(source), f"{cause} in the row with {cells}", remedy)

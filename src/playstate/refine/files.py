@@ -13,13 +13,12 @@ import polars as pl
 from playstate import tables
 from playstate.errors import Refusal
 from playstate.game import ACTIONS
-from playstate.read.cells import to_numbers
 from playstate.read.columns import column_name
 from playstate.read.files import read_head
-from playstate.read.folder import find_table
 from playstate.read.footpass import RATE_HZ, read_halves
 from playstate.read.labels import TIMES, read_actions
 from playstate.read.limits import LONGEST_PERIOD_S, MOST_PLAYERS, too_many_players
+from playstate.read.match_folder import find_table
 from playstate.read.table import read_table, source_name
 from playstate.write.folder import CHECKED, FILES, SUMMARY, refusing_os_errors
 from playstate.write.staging import replace_file
@@ -27,8 +26,6 @@ from playstate.write.staging import replace_file
 HALF_COLUMN = "half"
 MOST_PER_PERIOD = 20_000
 _MATCH = re.compile(r"(match|game|fixture)_?(id|name)?")
-_SCORE = re.compile(r"(confidence_?|detection_?)?score|conf|prob(ability)?")
-_GOALS = r"^\s*\d+ ?[-:\u2013] ?\d+\s*$"  # a score of 2-1 is the match's
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,20 +73,10 @@ def _rows(source: Any, encoding: str, as_written: bool) -> pl.DataFrame:
             cause = f"its column {column.name!r} names several matches"
             raise Refusal(name, cause, "Give each match a table of its own")
     rows = read_actions(source, encoding=encoding, as_written=True)
-    scores = [column for column in written if _is_score(column)]
-    if scores and rows["confidence"].is_null().all():
-        rows = rows.with_columns(confidence=to_numbers(name, scores[0]).fill_nan(None))
     if not as_written:
         return rows
     clock = [name for name in TIMES if name in written]
     return rows.with_columns(written.select(*clock, pl.exclude(rows.columns)))
-
-
-def _is_score(column: pl.Series) -> bool:
-    """The detector's, under another name than `confidence`."""
-    if column.dtype.is_nested() or not _SCORE.fullmatch(column_name(column.name)):
-        return False
-    return not column.cast(pl.String).str.contains(_GOALS).any()
 
 
 def _is_json(path: Path) -> bool:

@@ -39,7 +39,8 @@ def summarise(
         "playstate_version": __version__,
         "teams": list(match.teams),
         "pitch": asdict(match.pitch),
-        "ball_used": match.has_ball,
+        # The published methods never look at the ball.
+        "ball_used": match.has_ball and any(model.card.method == "default" for model in models),
         "periods": periods,
         "total": total,
         "provider_status": compare_with_provider(match, statuses),

@@ -12,8 +12,9 @@ from playstate.errors import Refusal
 from playstate.labelled import LabelledMatch
 from playstate.match import Match
 from playstate.models.file import SHIPPED, Model, load_model
-from playstate.read.folder import find_table, read_labelled
+from playstate.read.folder import read_labelled
 from playstate.read.labels import read_actions
+from playstate.read.match_folder import find_table
 from playstate.read.recordings import place_videos
 from playstate.read.table import read_table
 from playstate.recording import Recording

@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 from playstate.errors import Refusal
 from playstate.game import Pitch
-from playstate.read.folder import find_table
+from playstate.read.match_folder import find_table
 from playstate.read.names import same_id
 from playstate.read.pitch import parse_pitch
 from playstate.read.table import read_table

@@ -16,6 +16,7 @@ from playstate.models.file import Card, Model
 from playstate.taad.graph_network import GraphNetwork
 from playstate.train.clips import IGNORED, Clip, ClipSampler
 from playstate.train.export import to_onnx
+from playstate.train.label_checks import check_labels
 
 STEPS = 1200
 CLIPS_PER_STEP = 6
@@ -36,6 +37,8 @@ def train_ochin(
     progress: Callable[[str, float, float], None] | None = None,
 ) -> Model:
     """A step is one update of the weights. The paper gathers 120 clips for each."""
+    for labelled in matches:
+        check_labels(labelled, "actions")
     sampler = ClipSampler(matches)
     random = np.random.default_rng(seed)
     torch.manual_seed(seed)

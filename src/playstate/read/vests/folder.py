@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from playstate.errors import Refusal
@@ -31,19 +32,12 @@ def read_folder(
     folder: Path, given: list[Path], renames: Mapping[str, str], encoding: str, by_period: bool
 ) -> tuple[list[Fixes], list[str]]:
     """The vest files, and notes on other tables. `home/` and `away/` hold a team each."""
-    sides = [path for path in sorted(folder.iterdir()) if path.name.lower() in ("home", "away")]
-    teams = dict.fromkeys(_tables(folder), NO_TEAM)
-    teams |= {path: side.name.lower() for side in sides if side.is_dir() for path in _tables(side)}
+    teams = _possible_vests(folder)
     others = {os.path.realpath(path) for path in given}
-    has_result = (folder / "summary.json").exists()
-    not_vests = _BESIDE + _RESULTS * has_result
-    paths = [
-        path
-        for path in teams
-        if file_label(path.name).lower() not in not_vests and os.path.realpath(path) not in others
-    ]
-    if has_result and not paths:
-        raise Refusal(folder, "this is a match folder", "Name the tracking.parquet in it")
+    paths = [path for path in teams if os.path.realpath(path) not in others]
+    if not paths and (folder / "summary.json").exists():
+        cause = "this folder holds a result, and no GPS files"
+        raise Refusal(folder, cause, "Name the match's tracking file")
     if len(paths) > MOST_PLAYERS:
         raise Refusal(folder, f"it holds over {MOST_PLAYERS} tables", "Give one match at a time")
     files: list[Fixes] = []
@@ -78,6 +72,25 @@ def read_folder(
         for why, names in reasons.items()
         if names
     ]
+
+
+def holds_fixes(folder: Path) -> bool:
+    """Whether a table in it has positions, and is neither a result nor a list of events."""
+    for path in _possible_vests(folder):
+        with suppress(Refusal):
+            table = open_tracking(path, "utf-8", {})
+            if find_position(table, {}) and not table.find(["action"]):
+                return True
+    return False
+
+
+def _possible_vests(folder: Path) -> dict[Path, str]:
+    """With the team that each one's place says."""
+    sides = [path for path in sorted(folder.iterdir()) if path.name.lower() in ("home", "away")]
+    teams = dict.fromkeys(_tables(folder), NO_TEAM)
+    teams |= {path: side.name.lower() for side in sides if side.is_dir() for path in _tables(side)}
+    not_vests = _BESIDE + _RESULTS * (folder / "summary.json").exists()
+    return {p: team for p, team in teams.items() if file_label(p.name).lower() not in not_vests}
 
 
 def _tables(folder: Path) -> list[Path]:

@@ -1,7 +1,7 @@
 """Trains the four status models of Lang, Wild, Isenko and Link (2022) on scikit-learn."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from playstate.models.file import Card, Model
 from playstate.status.lang import require_two_teams
 from playstate.status.lang.classifiers import KINDS, Classifier, to_parts
 from playstate.status.lang.features import RATE_HZ, SHIFTS_S
+from playstate.train.label_checks import check_labels
 from playstate.train.lang import methods
 from playstate.train.lang.median import held_out_stretches, search_median
 from playstate.train.lang.samples import choose_validation, sample
@@ -80,7 +81,8 @@ def _gather(matches: list[LabelledMatch], every_nth_frame: int, progress: Progre
         progress("Making features", index, len(matches))
         if labelled.stoppages is None:
             raise Refusal(labelled.name, "it has no stoppages to learn from", "Add stoppages.csv")
-        require_two_teams(labelled.match)
+        require_two_teams(replace(labelled.match, source=labelled.name))
+        check_labels(labelled, "stoppages")
         table, features = sample(labelled, every_nth_frame)
         tables.append(table.with_columns(match=index))
         rows.append(features)

@@ -10,8 +10,8 @@ import polars as pl
 from playstate.arrays import within
 from playstate.errors import Refusal
 from playstate.labelled import spans
-from playstate.read.folder import find_table
 from playstate.read.labels import read_checked
+from playstate.read.match_folder import find_table
 from playstate.refine.events import Events, Key, Pair
 from playstate.refine.files import ActionList
 
