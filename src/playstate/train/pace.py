@@ -23,6 +23,8 @@ def fit_pace(matches: Iterable[LabelledMatch]) -> list[float]:
             counts &= enough_players(motion)[::STRIDE] & dead.any()
             features.append(pace_features(motion, STRIDE)[counts])
             is_dead.append(dead[counts])
+    rows, answers = np.concatenate(features), np.concatenate(is_dead)
+    # One frame is added with the other answer, since the checked ones may all have the same.
     fitted = LogisticRegression(C=0.3, max_iter=1000)
-    fitted.fit(np.concatenate(features), np.concatenate(is_dead))
+    fitted.fit(np.vstack([rows, rows[0]]), np.append(answers, ~answers[0]))
     return np.append(fitted.coef_, fitted.intercept_).round(4).tolist()

@@ -48,6 +48,7 @@ def train_status(
         progress=progress,
         simulated_share=simulated_share,
     )
-    pace = fit_pace([*matches, *map(simulated_match, range(_PACE_MATCHES))])
+    seeds = range(0 if matches and simulated_share == 0 else _PACE_MATCHES)
+    pace = fit_pace([*matches, *map(simulated_match, seeds)])
     settings = {"steps": steps, "seed": seed, "weights": asdict(StatusWeights()), "pace": pace}
     return Model(Card("status", "default", provenance(matches, earlier), settings=settings), parts)
