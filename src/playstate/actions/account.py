@@ -28,6 +28,7 @@ _BALL_REACH_S = 0.35
 _LEAST_FLIGHT_S = 0.04  # keeps the order of play plain from the times
 _CANDIDATES_PER_ACTION = 1.85
 _PLAYED = [ACTIONS.index(name) for name in ("pass", "cross", "throw_in", "header")]
+_SAME_ACTION = ["column", "action", "time"]
 _AFTER_GOING_OUT = ("throw_in", "goal_kick", "corner")
 
 
@@ -48,6 +49,7 @@ def tell(
     is_likely = pl.col("touch_chance") > weights.least_confidence
     is_kept = pl.col("is_best") & (is_likely | pl.col("is_restart"))
     actions, candidates = rows.filter(is_kept), rows.filter(~is_kept)
+    candidates = candidates.join(actions, on=_SAME_ACTION, how="anti", maintain_order="left")
     most = round(_CANDIDATES_PER_ACTION * len(actions))
     return actions, candidates.sort("confidence", "time", descending=True).head(most)
 

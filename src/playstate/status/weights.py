@@ -8,10 +8,10 @@ class StatusWeights:
     """Chosen by cross-validation, and kept in the model file."""
 
     frames_per_s: float = 0.4  # neighbouring frames repeat each other, so each counts for little
-    edges: float = 0.35
+    edges: float = 0.5
     per_stoppage: float = 3.0
-    pace_share: float = 0.5  # of the second opinion in `pace`; the rest is the network's
-    dead_bias: float = 1.3  # on unseen play the network misses stoppages, and seldom invents one
+    pace_share: float = 0.25  # of the second opinion in `pace`; the rest is the network's
+    dead_bias: float = 0.6  # on unseen play the network misses more stoppages than it invents
     shortest_stoppage_s: float = 2.0
     usual_durations: bool = True  # False where stoppages do not last as in the real game
     longest_blink_s: float = 0.0  # so short a loss of the players is bridged
