@@ -14,6 +14,9 @@ from playstate.models.file import SHIPPED, load_model
 
 GAMES = Path(__file__).parents[2] / "shared" / "data" / "rendered"
 LONG_GAMES = ("game-21", "game-22")
+# Kept from the video model, which can then be judged without the test games.
+UNWATCHED_GAME = "game-04"
+STAGES = ("status", "actions", "video", "scores")
 # Chosen on the four short games, with networks that had learnt only from the two long ones.
 WEIGHTS = {
     # These stoppages last one to four seconds, and for a moment the players jump into place.
@@ -21,6 +24,8 @@ WEIGHTS = {
         "shortest_stoppage_s": 0.7,
         "usual_durations": False,
         "longest_blink_s": 0.5,
+        "pace_share": 0.0,
+        "edges": 0.6,
         "dead_bias": 0.0,
         "per_stoppage": 1.5,
     },
@@ -84,18 +89,23 @@ def record_scores(folders):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=Path, default=GAMES)
+    parser.add_argument("--stages", nargs="+", choices=STAGES, default=STAGES)
     options = parser.parse_args()
     games = [with_takers(read_labelled(each)) for each in sorted(options.games.glob("train/*"))]
     long_games = [game for game in games if game.name in LONG_GAMES]
     with progress() as report:
         common = {"simulated_share": 0, "progress": report}
-        save(train_status(long_games, steps=500, **common))
-        actions = train_actions(long_games, steps=1200, **common)
-        # Players tire in the long games, so the short ones come last.
-        actions = train_actions(games, steps=400, start=actions, **common)
-        save(actions)
-        save(train_video(games, start=actions, progress=report))
-    record_scores(sorted(options.games.glob("test/*")))
+        if "status" in options.stages:
+            save(train_status(long_games, steps=500, **common))
+        if "actions" in options.stages:
+            actions = train_actions(long_games, steps=1200, **common)
+            # Players tire in the long games, so the short ones come last.
+            save(train_actions(games, steps=400, start=actions, **common))
+        if "video" in options.stages:
+            watched = [game for game in games if game.name != UNWATCHED_GAME]
+            save(train_video(watched, start="rendered-actions", progress=report))
+    if "scores" in options.stages:
+        record_scores(sorted(options.games.glob("test/*")))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from playstate.motion import find_motion
 from playstate.motion.ball import resample_ball
 from playstate.parallel import in_step
 from playstate.recording import Recording
+from playstate.train.crops.light import relit
 from playstate.vision.candidates import choose_candidates
 from playstate.vision.crops import cut_looks, evenly_lit, on_screen
 from playstate.vision.footage import Footage
@@ -60,6 +61,17 @@ def test_a_look_in_shade_is_like_one_in_sun_and_a_black_one_stays_black():
     lit = evenly_lit(np.stack([sun, sun // 3, 0 * sun])).astype(int)
     assert abs(lit[0] - lit[1]).max() <= 3
     assert not lit[2].any()
+
+
+def test_relit_looks_differ_but_are_levelled_and_keep_the_ball_in_its_place():
+    looks = np.tile(np.array([92, 111, 65], np.uint8), (60, 5, 48, 64, 1))
+    looks[:, :, 20:23, 40:43] = 230
+    lit = relit(looks, 1, np.random.default_rng(0))
+    assert len({look.tobytes() for look in lit}) == 60
+    assert np.quantile(abs(lit.mean(axis=(1, 2, 3)) - looks.mean(axis=(1, 2, 3))), 0.95) < 3
+    brightness = lit.mean(axis=(1, 4))
+    assert (brightness[:, 21, 41] > brightness[:, 21, 38]).all()
+    assert (relit(looks, 0, np.random.default_rng(0)) == looks).all()
 
 
 def test_a_player_alone_is_framed_by_the_box():

@@ -39,13 +39,13 @@ from playstate.vision.filming import film_labelled
 from playstate.vision.footage import Footage
 from playstate.vision.sightings import Sightings, sight
 
-STEPS = 3000
+STEPS = 4000
 _LOOKS_PER_STEP = 24
 _WINDOWS_PER_STEP = 16
 _CROP_RATE = 4e-3
 _TOUCH_RATE = 4e-3
 # For each step of the crop network.
-_ACTION_STEPS, _TOUCH_STEPS = 0.5, 1.5
+_ACTION_STEPS, _TOUCH_STEPS = 0.4, 1.0
 # Video shows each touch, so the decoder leans on those and little on its idea of a flight.
 _WEIGHTS = ActionWeights(
     frames=0.04,
@@ -133,7 +133,7 @@ def train_crops(
             plan,
             run,
         )
-        example = store.draw(2, np.random.default_rng(0))["pixels"].byte()
+        example = store.draw(2, np.random.default_rng(0))["pixels"]
     by_look = {0: "looks"}
     reader = CropReader(network, store.has_ball)
     outputs = {"ball": by_look, "cues": by_look}

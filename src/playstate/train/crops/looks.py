@@ -11,6 +11,7 @@ from torch.nn import functional
 from playstate.actions.evidence import KINDS
 from playstate.arrays import Bools, Floats, Ints, length, runs
 from playstate.train.crops.crop_network import cell_shares
+from playstate.train.crops.light import relit
 from playstate.train.crops.periods import FilmedPeriod
 from playstate.train.fit import Arrays
 from playstate.train.labels import UNKNOWN
@@ -25,6 +26,7 @@ _NEAR_BALL_M = 4.0
 _TOUCH_DRAWS = 2.5  # more often than other looks
 _CHUNK_FRAMES = 100
 _MOST_SHIFT = 3  # pixels
+_RELIT = 0.75
 
 
 class LookStore:
@@ -54,7 +56,7 @@ class LookStore:
     def draw(self, size: int, rng: np.random.Generator) -> dict[str, Tensor]:
         picks = rng.choice(self.size, size, p=self._shares)
         batch = {name: torch.from_numpy(values[picks]) for name, values in self._targets.items()}
-        pixels, ball = torch.from_numpy(self._pixels[picks]), batch["ball"]
+        pixels, ball = torch.from_numpy(relit(self._pixels[picks], _RELIT, rng)), batch["ball"]
         for look in range(size):
             if rng.random() < 0.5:
                 pixels[look] = pixels[look].flip(2)
@@ -62,10 +64,7 @@ class LookStore:
             shift = rng.integers(-_MOST_SHIFT, _MOST_SHIFT + 1, 2)
             pixels[look] = pixels[look].roll(tuple(shift.tolist()), (2, 1))
             ball[look] += torch.from_numpy(shift)
-        # Other light, and other cameras' colours.
-        gain = rng.lognormal(0, 0.12, (size, 1)) * rng.lognormal(0, 0.04, (size, 3))
-        lit = pixels * torch.from_numpy(gain).float()[:, None, None, None]
-        return batch | {"pixels": lit.clamp_(max=255)}
+        return batch | {"pixels": pixels}
 
 
 def look_loss(outputs: tuple[Tensor, Tensor], batch: dict[str, Tensor]) -> Tensor:
