@@ -25,6 +25,7 @@ WEIGHTS = {
         "usual_durations": False,
         "longest_blink_s": 0.5,
         "pace_share": 0.0,
+        "brief_play": 0.0,
         "edges": 0.6,
         "dead_bias": 0.0,
         "per_stoppage": 1.5,

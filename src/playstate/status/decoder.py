@@ -4,16 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playstate.arrays import Bools, Floats, Ints, running_total, sigmoid
+from playstate.arrays import Bools, Floats, Ints, log_softmax, running_total, sigmoid
 from playstate.game import RESTARTS
 from playstate.lattice import Lattice, pairs_in_ranges
 from playstate.status.durations import duration_density
 from playstate.status.evidence import STEP_S, StatusEvidence
+from playstate.status.places import ANYWHERE
 from playstate.status.weights import StatusWeights
 
 _LEAST_EDGE_LOGIT = -4.5
 _MOST_CUTS_SPANNED = 150
 _SHORTEST_PLAY_S = 1.2
+_BRIEF_PLAY_S = 8.0
 _RESTART_FRAMES = (-5, 2)  # round the end
 _SUREST_LOGIT = 6.0
 
@@ -70,7 +72,12 @@ def decode_status(evidence: StatusEvidence, weights: StatusWeights) -> DecodedSt
     )
     level = np.append(np.arange(2 * len(cuts)) // 2 + 1, [0, len(cuts) + 1])
     lattice = Lattice(level, source, target, np.array([start]), np.array([end]))
-    scores = np.pad(stoppage_score, (0, len(source) - len(may_stop)))
+    # A flurry inside a stoppage, such as a celebration, looks like a free kick and brief play.
+    as_free_kick = np.exp(log_softmax(evidence.restart))[:, ANYWHERE].sum(axis=1)[first]
+    brevity = np.exp(-seconds / _BRIEF_PLAY_S) * as_free_kick * is_whole
+    brevity *= sigmoid(-np.append(evidence.starts, 0))[stop]
+    scores = np.concatenate([stoppage_score, -weights.brief_play * brevity[may_play]])
+    scores = np.pad(scores, (0, len(source) - len(scores)))
 
     posterior = lattice.posterior(scores)[: len(may_stop)]
     (path,) = lattice.best_paths(scores)

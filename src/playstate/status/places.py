@@ -11,6 +11,7 @@ from playstate.game import (
     Pitch,
 )
 
+ANYWHERE = [RESTARTS.index("free_kick"), RESTARTS.index("drop_ball")]
 WORST_FIT = -7.0
 _SLACK_M = 3.0
 _KICK_OFF = RESTARTS.index("kick_off")

@@ -8,10 +8,9 @@ from playstate.arrays import Floats, length, log_softmax, nearest
 from playstate.game import RESTARTS
 from playstate.motion import Motion
 from playstate.status.evidence import StatusEvidence
-from playstate.status.places import nearest_spots, place_fit
+from playstate.status.places import ANYWHERE, nearest_spots, place_fit
 
 _TAKER_FRAMES = (-2, 1)  # round the end
-_ANYWHERE = [RESTARTS.index("free_kick"), RESTARTS.index("drop_ball")]
 _RARE_PLACE = 2.0
 
 
@@ -40,7 +39,7 @@ def find_restart(motion: Motion, evidence: StatusEvidence, frame: int, kinds: Fl
 
     fit = place_fit(position, motion.attack, motion.pitch)
     # A free kick may be anywhere, so it is seldom just where another restart would be.
-    fit[_ANYWHERE, :-1] -= _RARE_PLACE * np.exp(np.delete(fit, _ANYWHERE, 0)[:, :-1].max(axis=0))
+    fit[ANYWHERE, :-1] -= _RARE_PLACE * np.exp(np.delete(fit, ANYWHERE, 0)[:, :-1].max(axis=0))
     score = np.log(kinds)[:, None] + taker_score + fit
     kind, taker = np.unravel_index(score.argmax(), score.shape)
     if taker == len(position):

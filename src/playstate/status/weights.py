@@ -10,6 +10,7 @@ class StatusWeights:
     frames_per_s: float = 0.4  # neighbouring frames repeat each other, so each counts for little
     edges: float = 0.5
     per_stoppage: float = 3.0
+    brief_play: float = 14.0  # the cost of a free kick whose play ends at once, for no clear cause
     pace_share: float = 0.25  # of the second opinion in `pace`; the rest is the network's
     dead_bias: float = 0.6  # on unseen play the network misses more stoppages than it invents
     shortest_stoppage_s: float = 2.0
