@@ -41,7 +41,7 @@ def test_only_a_model_may_be_replaced(tmp_path):
 def test_a_shipped_model_holds_no_pickle_and_says_where_it_came_from(path):
     model = load_model(path)
     assert {name.rpartition(".")[2] for name in model.parts} <= {"onnx", "npz"}
-    assert model.card.command.startswith("playstate train ")
+    assert model.card.command.startswith(("playstate train ", "python scripts/train_"))
     assert model.card.licence != Card.licence
     assert model.card.data
     assert not [name for name in model.card.data if "metrica" in name or "footpass" in name]

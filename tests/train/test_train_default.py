@@ -38,7 +38,7 @@ def test_a_result_is_training_data_and_its_model_analyses(task, folder, tmp_path
 def test_training_moves_the_answer_towards_the_labels(folder):
     """Here the labels call open play a stoppage."""
     pl.DataFrame({"period": 1, "start": 560, "end": 600}).write_csv(folder / "stoppages.csv")
-    model = playstate.train_status([playstate.read_labelled(folder)], steps=40, simulated_share=0)
+    model = playstate.train_status([playstate.read_labelled(folder)], steps=90, simulated_share=0)
     relabelled = pl.col("in_play").filter(pl.col("time").is_between(565, 595)).mean()
     assert demo_minute.analysis().status.select(relabelled).item() == 1
     found = playstate.analyze(demo_minute.tracking(), model=model, only="status")
