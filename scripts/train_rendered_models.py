@@ -17,6 +17,7 @@ LONG_GAMES = ("game-21", "game-22")
 # Kept from the video model, which can then be judged without the test games.
 UNWATCHED_GAME = "game-04"
 STAGES = ("status", "actions", "video", "scores")
+SHOTS_BY_EVIDENCE = {"shot_before_kick_off": 1.0, "shot_before_goal_kick": 1.0}
 # Chosen on the four short games, with networks that had learnt only from the two long ones.
 WEIGHTS = {
     # These stoppages last one to four seconds, and for a moment the players jump into place.
@@ -38,10 +39,11 @@ WEIGHTS = {
         "to_self": -1.0,
         "restart_slack_s": 1.0,
         "cross_by_geometry": 0.3,
+        **SHOTS_BY_EVIDENCE,
         "hedging": 1.0,
         "break_even": 0.4,
     },
-    "video": {},
+    "video": SHOTS_BY_EVIDENCE,
 }
 
 

@@ -1,5 +1,7 @@
 """The decoder alone, on evidence written by hand. Players stand 3 m apart; 0 to 10 are at home."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from straight_runs import straight_match
@@ -33,10 +35,10 @@ def evidence_of(possessions):
     return evidence
 
 
-def decoded(evidence, *stoppages):
+def decoded(evidence, *stoppages, motion=MOTION):
     known = np.ones(len(MOTION.time), bool)
     spells = find_spells(Status(1, MOTION.time, known, known * 1.0, stoppages))
-    return actions_from(MATCH, MATCH.periods[0], MOTION, spells, evidence, ActionWeights())
+    return actions_from(MATCH, MATCH.periods[0], motion, spells, evidence, ActionWeights())
 
 
 def story(table):
@@ -72,6 +74,14 @@ def test_nobody_plays_a_dead_ball_and_the_taker_restarts():
     assert story(found.actions)[1:] == [(2, "1", "pass"), (10, "0", "throw_in"), (11, "4", "drive")]
     assert found.actions["outcome"].to_list()[1:3] == ["out", "complete"]
     assert not found.candidates["time"].is_between(3, 10, "left").any()
+
+
+@pytest.mark.parametrize(("restart", "action"), [("kick_off", "shot"), ("throw_in", "pass")])
+def test_the_touch_before_a_kick_off_is_a_shot(restart, action):
+    near_goal = replace(MOTION, position=MOTION.position + np.float32([35 * MOTION.attack[9], 0]))
+    evidence = evidence_of([(0, 2, 9), (11, 20, 14)])
+    found = decoded(evidence, Stoppage(3, 10, 0.9, restart, 1, 13), motion=near_goal)
+    assert story(found.actions)[1] == (2, "9", action)
 
 
 def test_of_two_receivers_the_one_whom_the_ball_can_reach_is_chosen():

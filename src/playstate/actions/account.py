@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from playstate.actions.decoder import Decoded
 from playstate.actions.evidence import KINDS
@@ -134,6 +135,7 @@ class _Teller:
             is_keeper=motion.keeper[own.column],
             follows_mate=team[own.before] == team[own.column],
             reaches_mate=reaches_mate,
+            shot_odds=self._shot_odds(own),
             cross_by_geometry=self.weights.cross_by_geometry,
         )
         last_frames = np.array([spell.stop - 1 for spell in self.spells])
@@ -160,13 +162,21 @@ class _Teller:
             is_best=(action == kinds.argmax(axis=1)[which]) & own.are_best,
         )
 
+    def _next_restarts(self, own: Possessions) -> NDArray[np.str_]:
+        """The restart that follows each, or "" if another touch does."""
+        restarts = [(spell.closed_by and spell.closed_by.restart) or "" for spell in self.spells]
+        return np.where(own.ends_spell, np.array(restarts)[own.spell], "")
+
+    def _shot_odds(self, own: Possessions) -> Floats:
+        restarts, weights = self._next_restarts(own), self.weights
+        odds = [weights.shot_before_kick_off, weights.shot_before_goal_kick]
+        return np.select([restarts == "kick_off", restarts == "goal_kick"], odds, 1.0)
+
     def _outcomes(self, own: Possessions, reaches_mate: Bools) -> pl.Series:
-        restarts = [spell.closed_by and spell.closed_by.restart for spell in self.spells]
-        went_out = np.array([restart in _AFTER_GOING_OUT for restart in restarts])[own.spell]
         cases = {
             "complete": reaches_mate,
             "lost": own.after != NOBODY,
-            "out": own.ends_spell & went_out,
+            "out": np.isin(self._next_restarts(own), _AFTER_GOING_OUT),
         }
         return pl.Series(np.select(list(cases.values()), list(cases), "")).replace("", None)
 

@@ -9,6 +9,7 @@ from playstate.game import ACTIONS, Pitch
 from playstate.rules import BLOCK, CROSS, DRIVE, HEADER, PASS, SHOT, THROW_IN, possible_in_open_play
 
 NO_ACTION = DRIVE
+_HEADING_RANGE_M = 14.0
 
 
 def kind_probabilities(
@@ -21,12 +22,15 @@ def kind_probabilities(
     is_keeper: Bools,
     follows_mate: Bools,
     reaches_mate: Bools,
+    shot_odds: Floats,
     cross_by_geometry: float = ActionWeights.cross_by_geometry,
 ) -> Floats:
     """(touches, ACTIONS) in open play. Places have the attack towards +x; `end` may be NaN."""
     chance = np.exp(log_softmax(logits)) + 1e-6
     chance *= possible_in_open_play(np.arange(len(ACTIONS)), follows_mate[:, None])
-    chance[distance_to_goal(start, pitch) > SHOOTING_RANGE_M + 5, SHOT] = 0
+    to_goal = distance_to_goal(start, pitch)
+    chance[:, SHOT] *= np.where(to_goal > SHOOTING_RANGE_M + 5, 0, shot_odds)
+    chance[:, HEADER] *= np.where(to_goal > _HEADING_RANGE_M, 1, shot_odds)
     chance[reaches_mate, SHOT] *= 0.3
     chance[reaches_mate, NO_ACTION] *= 0.1
     chance[~is_first_touch, HEADER : BLOCK + 1] *= 0.15

@@ -16,6 +16,9 @@ class ActionWeights:
     # Above 0, the evidence says who restarted play and when, up to this long after the stoppage.
     restart_slack_s: float = 0.0
     cross_by_geometry: float = 0.85  # the rest is by the evidence
+    # How much likelier a spell's last touch is a shot, if a kick-off or a goal kick follows.
+    shot_before_kick_off: float = 300.0
+    shot_before_goal_kick: float = 5.0
     # The final path trades its own score against the chance that each of its actions is right.
     hedging: float = 4.0
     break_even: float = 0.45
