@@ -4,7 +4,6 @@ import io
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from importlib.util import find_spec
 from numbers import Real
 from os import PathLike
 from pathlib import Path
@@ -13,7 +12,7 @@ from typing import Any, Literal
 import polars as pl
 
 from playstate.actions import find_actions
-from playstate.errors import Refusal
+from playstate.errors import Refusal, require_extra
 from playstate.game import Pitch
 from playstate.match import Match
 from playstate.models.choice import ModelChoice, choose_models
@@ -179,9 +178,8 @@ def _check_video_options(videos: list[Any], offsets: list[Any], pitch_points: An
     if not videos and (offsets or pitch_points is not None):
         option = "--video-offset" if offsets else "--pitch-points"
         raise Refusal(option, "there is no video for it", "Add --video FILE")
-    if videos and not (find_spec("av") and find_spec("PIL")):
-        remedy = 'Install it: pip install ".[video]" in a checkout'
-        raise Refusal(videos[0], "reading video needs the `video` extra", remedy)
+    if videos:
+        require_extra("video", "av", "PIL", source=videos[0], work="reading video")
 
 
 def _listed(value: Any) -> list[Any]:

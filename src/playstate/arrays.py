@@ -44,6 +44,14 @@ def log_softmax(logits: Floats) -> Floats:
     return shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
 
 
+def softmax(logits: Floats) -> Floats:
+    return np.exp(log_softmax(logits))
+
+
+def logit(chance: Floats) -> Floats:
+    return np.log(chance / (1 - chance))
+
+
 def running_total(values: Floats) -> Floats:
     """Along the first axis, from zero, so that total[stop] - total[first] sums first:stop."""
     total = np.zeros((len(values) + 1, *values.shape[1:]))
@@ -53,5 +61,4 @@ def running_total(values: Floats) -> Floats:
 
 def calibrated(probability: Floats, slope: float, shift: float) -> Floats:
     """Platt's scaling."""
-    kept = np.clip(probability, 1e-3, 1 - 1e-3)
-    return sigmoid(slope * np.log(kept / (1 - kept)) + shift)
+    return sigmoid(slope * logit(np.clip(probability, 1e-3, 1 - 1e-3)) + shift)

@@ -1,5 +1,7 @@
 """The one error that playstate raises for input that it cannot use."""
 
+from importlib.util import find_spec
+
 
 class Refusal(ValueError):
     """Names the file, the cause and the remedy. The command prints it and exits with status 2."""
@@ -12,3 +14,9 @@ class Refusal(ValueError):
 
     def __str__(self) -> str:
         return f"{self.source}: {self.cause}. {self.remedy}."
+
+
+def require_extra(extra: str, *packages: str, source: object, work: str = "this") -> None:
+    if not all(find_spec(package) for package in packages):
+        remedy = f'Install it: pip install ".[{extra}]" in a checkout'
+        raise Refusal(source, f"{work} needs the `{extra}` extra", remedy)

@@ -7,6 +7,7 @@ KICKS = ("pass", "cross", "throw_in", "shot", "header")
 RESTARTS = ("kick_off", "goal_kick", "free_kick", "corner", "penalty", "throw_in", "drop_ball")
 
 SHORTEST_DRIVE_S = 0.3
+FASTEST_BALL_MS = 45.0
 # Any action but a drive spans its touch and this much either side: seven frames at 25 Hz.
 TOUCH_HALF_SPAN_S = 0.14
 

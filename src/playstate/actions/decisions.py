@@ -12,7 +12,7 @@ from playstate.actions.evidence import CHANNELS, KINDS, LAST, NEXT, RECEIVES, RE
 from playstate.actions.kinds import NO_ACTION
 from playstate.actions.spells import find_spells
 from playstate.actions.weights import ActionWeights
-from playstate.arrays import Floats, nearest
+from playstate.arrays import Floats, logit, nearest
 from playstate.game import ACTIONS
 from playstate.match import Match, Period
 from playstate.motion import RATE_HZ, Motion
@@ -141,8 +141,7 @@ def evidence_of(suggestions: Sequence[Belief], motion: Motion) -> Floats:
 
 
 def _logit(chance: Floats) -> Floats:
-    chance = chance.clip(0.005, 0.99)
-    return np.log(chance / (1 - chance))
+    return logit(chance.clip(0.005, 0.99))
 
 
 def _part_of_motion(motion: Motion, frames: slice) -> Motion:

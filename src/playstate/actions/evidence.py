@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playstate.arrays import Floats, Ints
+from playstate.arrays import Floats, Ints, logit
 from playstate.game import ACTIONS
 from playstate.models.file import Model
 from playstate.models.network import Network
@@ -50,6 +50,6 @@ def from_classes(time: Floats, probabilities: Floats, motion: Motion) -> Floats:
     drives, touches = classes[..., 0], classes[..., 1:].sum(axis=-1).clip(max=0.95)
     begins = np.maximum(np.diff(drives, axis=0, prepend=drives[:1]), touches / 3)
     on_ball = np.log(drives + touches + 0.03)
-    evidence = np.stack([on_ball, on_ball, np.log(begins), np.log(touches / (1 - touches))], -1)
+    evidence = np.stack([on_ball, on_ball, np.log(begins), logit(touches)], -1)
     classes[..., 0] = 0.02
     return np.concatenate([evidence, np.log(classes)], axis=-1).astype(np.float32)

@@ -3,8 +3,7 @@
 import numpy as np
 
 from playstate.actions.geometry import SHOOTING_RANGE_M, distance_to_goal, is_cross
-from playstate.actions.weights import ActionWeights
-from playstate.arrays import Bools, Floats, log_softmax
+from playstate.arrays import Bools, Floats, softmax
 from playstate.game import ACTIONS, Pitch
 from playstate.rules import BLOCK, CROSS, DRIVE, HEADER, PASS, SHOT, THROW_IN, possible_in_open_play
 
@@ -23,10 +22,10 @@ def kind_probabilities(
     follows_mate: Bools,
     reaches_mate: Bools,
     shot_odds: Floats,
-    cross_by_geometry: float = ActionWeights.cross_by_geometry,
+    cross_by_geometry: float,
 ) -> Floats:
     """(touches, ACTIONS) in open play. Places have the attack towards +x; `end` may be NaN."""
-    chance = np.exp(log_softmax(logits)) + 1e-6
+    chance = softmax(logits) + 1e-6
     chance *= possible_in_open_play(np.arange(len(ACTIONS)), follows_mate[:, None])
     to_goal = distance_to_goal(start, pitch)
     chance[:, SHOT] *= np.where(to_goal > SHOOTING_RANGE_M + 5, 0, shot_odds)

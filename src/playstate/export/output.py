@@ -7,9 +7,9 @@ from zipfile import BadZipFile, ZipFile
 
 import polars as pl
 
+from playstate.disk import replace_file
 from playstate.errors import Refusal
 from playstate.write.folder import CHECKED, FILES, REVIEW, SUMMARY
-from playstate.write.staging import replace_file
 
 AUTHOR = "playstate"
 _KEPT_IN_A_FOLDER = {*FILES, REVIEW, CHECKED, "video.mp4"}

@@ -1,5 +1,6 @@
 """A model file is a zip archive: a JSON card, and ONNX graphs or NumPy arrays. It holds no code."""
 
+import io
 import json
 import os
 import zipfile
@@ -7,6 +8,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from playstate.disk import replace_file
 from playstate.errors import Refusal
 
 FORMAT_VERSION = 1
@@ -34,11 +36,10 @@ class Model:
     def save(self, path: Path) -> None:
         card = json.dumps({"format_version": FORMAT_VERSION, **asdict(self.card)}, indent=2)
         path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = path.with_name(f".{path.name}.partial")
-        with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED) as archive:
+        with zipfile.ZipFile(whole := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
             for name, content in {_CARD: card.encode(), **self.parts}.items():
                 archive.writestr(name, content)
-        unfinished.replace(path)
+        replace_file(path, whole.getvalue())
 
 
 def check_destination(path: Path) -> None:

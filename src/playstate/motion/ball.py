@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from playstate.arrays import Floats, Ints, length
+from playstate.game import FASTEST_BALL_MS
 from playstate.match import Period
 
 VELOCITY_SPAN_S = 0.16
 _LONGEST_BRIDGE_S = 0.45
-_FASTEST_MS = 45.0
 _REACH_M = 2.0
 _LEAST_TURN_MS = 1.0
 
@@ -41,8 +41,8 @@ def ball_movement(time: Floats, ball: Floats, at: Floats) -> BallMovement:
     arriving = (place - before)[:, :2] / VELOCITY_SPAN_S
     leaving = (after - place)[:, :2] / VELOCITY_SPAN_S
     # A tracker moves the dead ball to its restart in one jump.
-    arriving[length(arriving) > _FASTEST_MS] = 0
-    leaving[length(leaving) > _FASTEST_MS] = np.nan
+    arriving[length(arriving) > FASTEST_BALL_MS] = 0
+    leaving[length(leaving) > FASTEST_BALL_MS] = np.nan
     return BallMovement(place, arriving, leaving)
 
 

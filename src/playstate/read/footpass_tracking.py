@@ -6,7 +6,6 @@ One game is named as if the file were a folder: `val_tactical_data.h5/game_18`.
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ import polars as pl
 
 from playstate import tables
 from playstate.arrays import Floats, Ints
-from playstate.errors import Refusal
+from playstate.errors import Refusal, require_extra
 from playstate.game import ACTIONS
 from playstate.labelled import LabelledMatch
 from playstate.match import Filming, Match, Player
@@ -194,9 +193,7 @@ def _is_hdf5(path: Path) -> bool:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[Any]:
-    if not find_spec("h5py"):
-        remedy = 'Install it: pip install ".[video]" in a checkout'
-        raise Refusal(path, "reading HDF5 needs the `video` extra", remedy)
+    require_extra("video", "h5py", source=path, work="reading HDF5")
     import h5py
 
     with reading_as(path, "FOOTPASS tracking"), h5py.File(path, "r") as content:

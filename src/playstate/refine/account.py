@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playstate.arrays import Bools, Floats, sigmoid
+from playstate.arrays import Bools, Floats, logit, sigmoid
 from playstate.evaluate.footpass import TOLERANCE_FRAMES
 from playstate.game import ACTIONS
 from playstate.refine.detector import strength
@@ -57,7 +57,7 @@ class Calibration:
 def calibration_terms(proposed: Events, detections: Events) -> Floats:
     """The log odds first. The networks know rare actions less well, so these have more terms."""
     chance = proposed.score.clip(0.005, 0.995)
-    odds = np.log(chance / (1 - chance))
+    odds = logit(chance)
     clocks = by_player_and_action(proposed), by_player_and_action(detections)
     event, detection = pairs_within(*clocks, TOLERANCE_FRAMES)
     detected = np.zeros(len(chance))

@@ -11,6 +11,7 @@ from typing import Any
 import polars as pl
 
 from playstate import tables
+from playstate.disk import replace_file
 from playstate.errors import Refusal
 from playstate.game import ACTIONS
 from playstate.read.columns import column_name
@@ -21,7 +22,6 @@ from playstate.read.limits import LONGEST_PERIOD_S, MOST_PLAYERS, too_many_playe
 from playstate.read.match_folder import find_table
 from playstate.read.table import read_table, source_name
 from playstate.write.folder import CHECKED, FILES, SUMMARY, refusing_os_errors
-from playstate.write.staging import replace_file
 
 HALF_COLUMN = "half"
 MOST_PER_PERIOD = 20_000

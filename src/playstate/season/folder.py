@@ -17,7 +17,7 @@ from playstate.export.xlsx import workbook
 from playstate.models.file import Model
 from playstate.report import REPORT
 from playstate.season.task import FORMAT_VERSION, Task, read_record, sha256
-from playstate.write.folder import TRACKING, is_reviewed, refusing_os_errors
+from playstate.write.folder import TRACKING, checksums, is_reviewed, refusing_os_errors
 from playstate.write.staging import publish, tidy
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ class SeasonFolder:
             "format_version": FORMAT_VERSION,
             "playstate_version": __version__,
             "failed": failed,
-            "files": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
+            "files": checksums(files),
         }
         files[INDEX] = f"{json.dumps(index, indent=2)}\n".encode()
         with refusing_os_errors(self.path):

@@ -8,10 +8,10 @@ from typing import Any
 
 from playstate import __version__
 from playstate.analysis import analyze
+from playstate.disk import replace_file
 from playstate.errors import Refusal
 from playstate.models.file import Model
 from playstate.write.folder import SUMMARY, TRACKING, check_folder
-from playstate.write.staging import replace_file
 
 FORMAT_VERSION = 1
 

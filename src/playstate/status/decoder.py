@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playstate.arrays import Bools, Floats, Ints, log_softmax, running_total, sigmoid
+from playstate.arrays import Bools, Floats, Ints, running_total, sigmoid, softmax
 from playstate.game import RESTARTS
 from playstate.lattice import Lattice, pairs_in_ranges
 from playstate.status.durations import duration_density
@@ -73,7 +73,7 @@ def decode_status(evidence: StatusEvidence, weights: StatusWeights) -> DecodedSt
     level = np.append(np.arange(2 * len(cuts)) // 2 + 1, [0, len(cuts) + 1])
     lattice = Lattice(level, source, target, np.array([start]), np.array([end]))
     # A flurry inside a stoppage, such as a celebration, looks like a free kick and brief play.
-    as_free_kick = np.exp(log_softmax(evidence.restart))[:, ANYWHERE].sum(axis=1)[first]
+    as_free_kick = softmax(evidence.restart)[:, ANYWHERE].sum(axis=1)[first]
     brevity = np.exp(-seconds / _BRIEF_PLAY_S) * as_free_kick * is_whole
     brevity *= sigmoid(-np.append(evidence.starts, 0))[stop]
     scores = np.concatenate([stoppage_score, -weights.brief_play * brevity[may_play]])

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playstate.arrays import Floats, length, log_softmax, nearest
+from playstate.arrays import Floats, length, nearest, softmax
 from playstate.game import RESTARTS
 from playstate.motion import Motion
 from playstate.status.evidence import StatusEvidence
@@ -26,7 +26,7 @@ class Restart(NamedTuple):
 def find_restart(motion: Motion, evidence: StatusEvidence, frame: int, kinds: Floats) -> Restart:
     """The likeliest pair of kind and taker, such that the taker stands where that kind is taken."""
     around = slice(max(frame + _TAKER_FRAMES[0], 0), frame + _TAKER_FRAMES[1])
-    taker_score = np.log(np.exp(log_softmax(evidence.taker[around])).mean(axis=0) + 1e-9)
+    taker_score = np.log(softmax(evidence.taker[around]).mean(axis=0) + 1e-9)
     moment = int(nearest(motion.time, evidence.time[frame]))
     position = motion.position[moment]
     if motion.ball is not None:

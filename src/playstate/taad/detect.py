@@ -10,7 +10,7 @@ import torch
 
 from playstate.actions.ochin import CLASSES, RATE_HZ, tube_table
 from playstate.actions.tubes import BACKGROUND, find_tubes
-from playstate.arrays import Bools, Floats, Ints, log_softmax, runs
+from playstate.arrays import Bools, Floats, Ints, runs, softmax
 from playstate.match import Match
 from playstate.models.device import choose_device, mixed_precision
 from playstate.models.file import Model
@@ -64,7 +64,7 @@ def class_probabilities(
             logits[frames, clip.graph.columns] += network(batch)[0].float().cpu().numpy()
         passes[frames] += 1
 
-    probabilities = np.exp(log_softmax(logits / passes.clip(1)))
+    probabilities = softmax(logits / passes.clip(1))
     probabilities[~looked_at] = np.eye(len(CLASSES))[BACKGROUND]
     return probabilities
 

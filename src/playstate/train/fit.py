@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from playstate.arrays import Floats
+from playstate.models.device import mixed_precision
 from playstate.models.file import Model
 from playstate.train.export import to_onnx
 from playstate.train.muon import Muon
@@ -75,12 +76,11 @@ def fit(
     others = [values for values in network.parameters() if not _is_hidden_matrix(values)]
     adam = torch.optim.Adam(others, betas=(0.9, 0.98), fused=True)
     rng = np.random.default_rng(seed)
-    has_fast_bfloat16 = torch.cpu._is_avx512_bf16_supported()
     network.train()
     for step in range(steps):
         rate = learning_rate * min((step + 1) / 30, 1, 1.5 * (1 - step / steps))
         scene, targets = mix.batch(batch_size, rng)
-        with torch.autocast("cpu", torch.bfloat16, enabled=has_fast_bfloat16):
+        with mixed_precision(torch.device("cpu")):
             outputs = network(*scene)
         loss = loss_of(outputs, targets)
         network.zero_grad()

@@ -1,5 +1,6 @@
 """The training loop of the video networks: seeded, on any device, and resumable after a kill."""
 
+import io
 import json
 import math
 import pickle
@@ -13,6 +14,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from playstate.disk import replace_file
 from playstate.errors import Refusal
 from playstate.models.device import choose_device, mixed_precision, working_precision
 from playstate.parallel import in_step
@@ -106,9 +108,8 @@ def run_training(
 def _save(path: Path, identity: str, losses: list[float], parts: dict[str, Any]) -> None:
     states = {name: part.state_dict() for name, part in parts.items()}
     path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f".{path.name}.partial")
-    torch.save({"identity": identity, "losses": losses, **states}, unfinished)
-    unfinished.replace(path)
+    torch.save({"identity": identity, "losses": losses, **states}, whole := io.BytesIO())
+    replace_file(path, whole.getvalue())
 
 
 def _resume(path: Path | None, identity: str, parts: dict[str, Any]) -> list[float]:

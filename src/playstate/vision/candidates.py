@@ -3,7 +3,7 @@
 import numpy as np
 
 from playstate.actions.evidence import LAST, NEXT
-from playstate.arrays import Bools, Floats, length, log_softmax
+from playstate.arrays import Bools, Floats, length, softmax
 from playstate.motion import Motion
 
 _AT_ONCE = 5
@@ -19,7 +19,7 @@ def choose_candidates(evidence: Floats, motion: Motion, available: Bools) -> Boo
 
     Their number is fixed. In training, positions know the answer, and a short list would tell it.
     """
-    last, upcoming = (np.exp(log_softmax(evidence[..., role]))[:, :-1] for role in (LAST, NEXT))
+    last, upcoming = (softmax(evidence[..., role])[:, :-1] for role in (LAST, NEXT))
     chance = np.maximum(last, upcoming)
     for likeliest in (last.argmax(axis=1), upcoming.argmax(axis=1)):
         at = np.arange(len(chance)), likeliest

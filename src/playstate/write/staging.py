@@ -12,6 +12,8 @@ import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from playstate.disk import write_to_disk
+
 
 def publish(folder: Path, files: Mapping[str, bytes], replacing: Sequence[str]) -> None:
     """The last of `files` and of `replacing` marks a whole set: it leaves first and comes last."""
@@ -19,7 +21,7 @@ def publish(folder: Path, files: Mapping[str, bytes], replacing: Sequence[str]) 
     try:
         (work / "new").mkdir()
         for name, content in files.items():
-            _write_to_disk(work / "new" / name, content)
+            write_to_disk(work / "new" / name, content)
         if work.parent != folder:
             folder.parent.mkdir(parents=True, exist_ok=True)
             (work / "new").rename(folder)
@@ -33,23 +35,6 @@ def publish(folder: Path, files: Mapping[str, bytes], replacing: Sequence[str]) 
             (work / "new" / name).rename(folder / name)
     finally:
         _wind_up(work, folder)
-
-
-def replace_file(path: Path, content: bytes) -> None:
-    """For one file alone: a reader sees the old one or the new, and never a part."""
-    unfinished = path.with_name(f".{path.name}.partial")
-    try:
-        _write_to_disk(unfinished, content)
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
-
-
-def _write_to_disk(path: Path, content: bytes) -> None:
-    with path.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
 
 
 def tidy(folder: Path) -> None:

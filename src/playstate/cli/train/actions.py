@@ -16,9 +16,9 @@ from playstate.cli.train.shared import (
     Start,
     Steps,
     given_options,
-    require_extra,
     train_on_folders,
 )
+from playstate.errors import require_extra
 
 
 class Method(StrEnum):
@@ -55,7 +55,7 @@ def actions(
 
 
 def _trainer(method: Method) -> Callable[..., Any]:
-    require_extra("train", "torch", "onnx")
+    require_extra("train", "torch", "onnx", source="train")
     from playstate.train.actions import train_actions
     from playstate.train.ochin import train_ochin
 

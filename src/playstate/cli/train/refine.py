@@ -1,7 +1,6 @@
 """`playstate train refine`."""
 
 import shlex
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +8,8 @@ from typer import Option
 
 from playstate.cli.options import Encoding
 from playstate.cli.terminal import progress
-from playstate.cli.train.shared import Licence, ModelFile, Seed, Steps, require_extra
+from playstate.cli.train.shared import Licence, ModelFile, Seed, Steps, save_trained
+from playstate.errors import require_extra
 
 
 def refine(
@@ -30,7 +30,7 @@ def refine(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Learn how play goes on and how a detector errs. JSON pairs up by key, tables by folder."""
-    require_extra("train", "torch", "onnx")
+    require_extra("train", "torch", "onnx", source="train")
     from playstate.models.file import check_destination
     from playstate.train.refine import train_refiner
 
@@ -45,13 +45,12 @@ def refine(
     words = ["playstate", "train", "refine"]
     for flag, paths in (("--truth", truth), ("--detections", detections)):
         words += [word for path in paths for word in (flag, path.resolve().name)]
-    words += ["--steps", str(steps)] * bool(steps) + ["--seed", str(seed), "-o", output.name]
-    card = replace(model.card, command=shlex.join(words), licence=licence or model.card.licence)
-    replace(model, card=card).save(output)
+    words += ["--steps", str(steps)] * bool(steps) + ["--seed", str(seed)]
+    save_trained(model, words, licence, output)
     print(
         "Periods: {paired_periods} paired, {periods_of_truth_alone} of truth alone, and "
         "{periods_without_truth} of detections left out for want of truth.\n"
         "Micro F1 on {true_events:,} held-out events: {held_out_f1:.3f}, "
-        "against {detector_f1:.3f} for the detections as given.".format(**card.scores)
+        "against {detector_f1:.3f} for the detections as given.".format(**model.card.scores)
     )
     print(f"Use it with: playstate refine DETECTIONS --model {shlex.quote(str(output))} -o FILE")

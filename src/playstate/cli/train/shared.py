@@ -3,7 +3,6 @@
 import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -42,12 +41,6 @@ SimulatedShare = Annotated[
 ]
 Seed = Annotated[int, Option(min=0, max=2**31, help="The same seed gives the same model.")]
 Licence = Annotated[str | None, Option(metavar="TEXT", help="Recorded in the model.")]
-
-
-def require_extra(extra: str, *packages: str) -> None:
-    if not all(find_spec(package) for package in packages):
-        remedy = f'Install it: pip install ".[{extra}]" in a checkout'
-        raise Refusal("train", f"this needs the `{extra}` extra", remedy)
 
 
 def given_options(method: str, options: dict[str, Any], usable: Iterable[str]) -> dict[str, Any]:
@@ -92,10 +85,15 @@ def train_on_folders(
             matches.append(read_labelled(path, **reading))
         options = options | {"start": None} if is_from_nothing else options
         model = train(matches, progress=report, **options)
+    save_trained(model, words, licence, output)
+    print(f"Done. Use it with: playstate analyze TRACKING --model {shlex.quote(str(output))}")
+
+
+def save_trained(model: "Model", words: list[str], licence: str | None, output: Path) -> None:
+    """`words` are the command that made it, but for its output."""
     command = shlex.join([*words, "-o", output.name])
     card = replace(model.card, command=command, licence=licence or model.card.licence)
     replace(model, card=card).save(output)
-    print(f"Done. Use it with: playstate analyze TRACKING --model {shlex.quote(str(output))}")
 
 
 def _flag(name: str) -> str:

@@ -17,9 +17,9 @@ from playstate.cli.train.shared import (
     Start,
     Steps,
     given_options,
-    require_extra,
     train_on_folders,
 )
+from playstate.errors import require_extra
 
 
 class Method(StrEnum):
@@ -66,11 +66,11 @@ def status(
 
 def _trainer(method: Method) -> Callable[..., Any]:
     if method == Method.DEFAULT:
-        require_extra("train", "torch", "onnx", "sklearn")
+        require_extra("train", "torch", "onnx", "sklearn", source="train")
         from playstate.train.status import train_status
 
         return train_status
-    require_extra("train", "sklearn")
+    require_extra("train", "sklearn", source="train")
     from playstate.train.lang import train_lang
 
     return partial(train_lang, method=method.value)

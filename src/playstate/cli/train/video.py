@@ -15,9 +15,9 @@ from playstate.cli.train.shared import (
     Seed,
     Steps,
     given_options,
-    require_extra,
     train_on_folders,
 )
+from playstate.errors import require_extra
 
 
 class Method(StrEnum):
@@ -93,7 +93,7 @@ def video(
 
 
 def _trainer(method: Method) -> Callable[..., Any]:
-    require_extra("video", "torch", "onnx", "av", "timm", "torchvision")
+    require_extra("video", "torch", "onnx", "av", "timm", "torchvision", source="train")
     if method == Method.DEFAULT:
         from playstate.train.crops import train_video
 
