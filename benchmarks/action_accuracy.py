@@ -36,19 +36,19 @@ from folds import (
     without_ball,
 )
 
-from playstate import tables
 from playstate.actions import find_actions
-from playstate.actions.ochin import ochin_actions
+from playstate.core import tables
+from playstate.core.game import ACTIONS
+from playstate.core.labelled import LabelledMatch
+from playstate.core.match import Match
 from playstate.evaluate.actions import compare_actions, score_actions
-from playstate.game import ACTIONS
-from playstate.labelled import LabelledMatch
-from playstate.match import Match
+from playstate.folder.labelled import read_labelled
 from playstate.models.file import Model, load_model
 from playstate.motion import find_motion
+from playstate.published.ochin.actions import ochin_actions
 from playstate.read import read_match
-from playstate.read.events import read_events
-from playstate.read.folder import read_labelled
-from playstate.read.table import read_table
+from playstate.read.labels.events import read_events
+from playstate.read.tabular.table import read_table
 from playstate.status import find_status
 from playstate.sync import place_events
 
@@ -110,7 +110,7 @@ class Trainer:
         return trainer.without(block, "default")
 
     def _graph_network(self, real: LabelledMatch, fold: str) -> Model:
-        from playstate.train.ochin import STEPS, train_ochin
+        from playstate.published.ochin.training import STEPS, train_ochin
 
         steps = self.options.ochin_steps or STEPS
         train = partial(train_ochin, [real], steps=steps, seed=0)
@@ -121,7 +121,7 @@ class Trainer:
         folders = [self.options.folders / name for name in ("bundesliga", "broadcast")]
 
         def train() -> Model:
-            from playstate.train.actions import train_actions
+            from playstate.train.actions.training import train_actions
 
             steps = {"steps": self.options.steps} if self.options.steps else {}
             return train_actions([real, read_labelled(folders[1])], seed=0, **steps)

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import numpy as np
 
+from playstate.core.labelled import LabelledMatch
+from playstate.core.match import Match
 from playstate.evaluate.text import with_interval
-from playstate.labelled import LabelledMatch
-from playstate.match import Match
 from playstate.models.file import SHIPPED, Model, load_model
 
 ROOT = Path(__file__).parents[1]

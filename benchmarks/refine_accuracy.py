@@ -24,12 +24,12 @@ import polars as pl
 from folds import ROOT, cached, print_header, print_row
 
 from playstate import refine_actions, train_refiner
+from playstate.core.game import ACTIONS
 from playstate.evaluate.footpass import pair_as_footpass
 from playstate.evaluate.pairing import IS_FOUND, IS_TRUE
 from playstate.evaluate.tolerance import score_classes
-from playstate.game import ACTIONS
 from playstate.models.file import Model
-from playstate.read.footpass import read_footpass
+from playstate.read.labels.footpass import read_footpass
 from playstate.refine import edits
 from playstate.refine.events import Key, joined
 from playstate.refine.model import load_refiner
@@ -148,7 +148,7 @@ def ablated(detections: pl.DataFrame, model: Model, without: str) -> pl.DataFram
         key = Key.of(rows)
         written = key.events(rows)
         events = refiner.events(written)
-        is_best = refiner.calibration.best_account(events)
+        is_best = refiner.calibration.best_play_by_play(events)
         edit, source = edits.trace(events, is_best, written, refiner.detector.on_time(written))
         if without == "dropping":
             events = joined(
@@ -161,7 +161,7 @@ def ablated(detections: pl.DataFrame, model: Model, without: str) -> pl.DataFram
                 frame = np.where(edit <= edits.RETIMED, written.frame[source], events.frame)
                 events = replace(events, frame=frame)
             events = events[~np.isin(edit, WITHOUT[without])].in_order()
-            events = events[refiner.calibration.best_account(events)]
+            events = events[refiner.calibration.best_play_by_play(events)]
         halves.append(key.table(events).with_columns(period=pl.lit(period, pl.Int64)))
     return pl.concat(halves)
 

@@ -15,8 +15,8 @@ import polars as pl
 import playstate
 from playstate.evaluate.pairing import IS_FOUND, IS_PAIRED, IS_TRUE
 from playstate.evaluate.tolerance import TOLERANCE_S, pair_actions
+from playstate.folder.layout import find_table
 from playstate.read.labels import read_actions
-from playstate.read.match_folder import find_table
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import chromium

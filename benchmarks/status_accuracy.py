@@ -34,15 +34,15 @@ from folds import (
     without_ball,
 )
 
-from playstate import tables
+from playstate.core import tables
+from playstate.core.labelled import LabelledMatch
+from playstate.core.match import Match
 from playstate.evaluate.scope import Comparison
 from playstate.evaluate.status import compare_status, score_status
-from playstate.labelled import LabelledMatch
-from playstate.match import Match
+from playstate.folder.labelled import read_labelled
+from playstate.measures.timeline import status_table
 from playstate.models.file import Model, load_model
 from playstate.motion import find_motion
-from playstate.read.folder import read_labelled
-from playstate.results.timeline import status_table
 from playstate.status import find_status, stoppage_table
 
 FOLDS = 4
@@ -88,14 +88,14 @@ class Trainer:
     def for_test(self, method: str) -> Model:
         if not method.startswith("lang-"):
             return load_model("status")
-        from playstate.train.lang import train_lang
+        from playstate.published.lang.training import train_lang
 
         return self._cached(method, ["bundesliga"], partial(train_lang, [self.real], method))
 
     def without(self, block: Block, method: str) -> Model:
         rest, fold = all_but(block, self.real), fold_name(block)
         if method.startswith("lang-"):
-            from playstate.train.lang import train_lang
+            from playstate.published.lang.training import train_lang
 
             train = partial(
                 train_lang, [rest], method, settings=self.for_test(method).card.settings
@@ -103,7 +103,7 @@ class Trainer:
             return self._cached(f"{method}-{fold}", ["bundesliga"], train)
 
         def train_ours() -> Model:
-            from playstate.train.status import train_status
+            from playstate.train.status.training import train_status
 
             steps = {"steps": self.options.steps} if self.options.steps else {}
             broadcast = read_labelled(self.options.folders / "broadcast")

@@ -17,13 +17,19 @@ import numpy as np
 import torch
 from folds import ROOT, print_header, print_row
 
-from playstate.actions.tubes import BACKGROUND
-from playstate.read.folder import read_labelled
-from playstate.taad import METHODS
-from playstate.taad.sizes import SIZES
+from playstate.folder.labelled import read_labelled
+from playstate.published.ochin.taad.clips import TrainingSet
+from playstate.published.ochin.taad.methods import METHODS
+from playstate.published.ochin.taad.sizes import SIZES
+from playstate.published.ochin.taad.training import (
+    RECIPES,
+    first_network,
+    loss_of,
+    optimiser,
+    settle_norms,
+)
+from playstate.published.ochin.tubes import BACKGROUND
 from playstate.train.loop import Plan, Run, run_training
-from playstate.train.taad import RECIPES, first_network, loss_of, optimiser, settle_norms
-from playstate.train.taad_clips import TrainingSet
 
 ON_TILES = replace(SIZES["full"], clip_frames=12, tile=32)
 CLIPS = 4

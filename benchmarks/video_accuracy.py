@@ -23,17 +23,17 @@ from folds import ROOT, cell, minutes, print_header, print_row
 from speed import PLAYSTATE, Cost, run
 
 from playstate import analyze
-from playstate.actions.ochin import RATE_HZ
+from playstate.core.game import ACTIONS
+from playstate.core.labelled import LabelledMatch
 from playstate.evaluate.actions import compare_actions, score_actions
 from playstate.evaluate.scope import checked_rows
 from playstate.evaluate.tubes import OVERLAPS, WORKING_OVERLAP, WORKING_SCORE, pair_tubes
-from playstate.game import ACTIONS
-from playstate.labelled import LabelledMatch
-from playstate.read.folder import read_labelled
-from playstate.read.footpass_tracking import each_match
+from playstate.folder.labelled import read_labelled
+from playstate.folder.tracking import tracking_table
+from playstate.published.ochin.game_graph import RATE_HZ
+from playstate.published.ochin.taad.methods import METHODS as PUBLISHED
 from playstate.read.labels import read_actions
-from playstate.taad import METHODS as PUBLISHED
-from playstate.write.tracking import tracking_table
+from playstate.read.providers.footpass import each_match
 
 ROWS = {
     "positions": "Positions alone",
@@ -182,10 +182,10 @@ def print_speed(answers: dict[str, list[Answer]]) -> None:
 
 def print_side_by_side(game: LabelledMatch, models: list, seconds: float) -> None:
     """In one process, with everything imported. Weights make no difference to the time."""
-    from playstate.taad.network import Taad
-    from playstate.taad.sizes import SIZES
-    from playstate.taad.stored import as_model
-    from playstate.vision.filming import film_labelled
+    from playstate.published.ochin.taad.network import Taad
+    from playstate.published.ochin.taad.sizes import SIZES
+    from playstate.published.ochin.taad.stored import as_model
+    from playstate.video.evidence.filming import film_labelled
 
     full = as_model(Taad(SIZES["full"], with_graph=True), [], {"change_cost": 1}, {})
     recording = game.recordings[0]

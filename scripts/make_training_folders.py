@@ -13,15 +13,15 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from playstate import tables
-from playstate.arrays import nearest, runs
+from playstate.core import tables
+from playstate.core.arrays import nearest, runs
 from playstate.evaluate.ratios import tally
 from playstate.evaluate.tolerance import pair_kicks
+from playstate.folder.tracking import tracking_parquet
 from playstate.read import read_match
 from playstate.read.clock import nominal_start
 from playstate.read.labels import read_actions, read_stoppages
-from playstate.train.touch_rule import NOBODY, label_actions
-from playstate.write.tracking import tracking_parquet
+from playstate.train.actions.touch_rule import NOBODY, label_actions
 
 ROOT = Path(__file__).parents[1]
 # The broadcast's possession flag turns a few seconds from the truth, so labels keep clear of it.

@@ -7,9 +7,9 @@ from functools import cache
 import av
 import numpy as np
 
-from playstate.match import Period
-from playstate.simulate import simulate_match
-from playstate.write.tracking import tracking_table
+from playstate.core.match import Period
+from playstate.folder.tracking import tracking_table
+from playstate.train.simulate import simulate_match
 
 SECONDS = 20
 KITS = np.repeat([(230, 210, 40), (20, 20, 90)], 11, axis=0)

@@ -4,7 +4,7 @@ import h5py
 import numpy as np
 from painted_match import HEIGHT, WIDTH, paint, touches, tracks
 
-from playstate.game import ACTIONS
+from playstate.core.game import ACTIONS
 
 HALF_FRAMES = 200
 SECOND_HALF_FRAME = 230

@@ -9,9 +9,9 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from playstate import tables
-from playstate.results.players import COUNTS, MEASURES
-from playstate.results.stored import Results
+from playstate.core import tables
+from playstate.core.results import Results
+from playstate.measures.players import COUNTS, MEASURES
 
 ENDS = {1: 2820.0, 2: 2700.0}
 # period, start, end, restart, team (0 or 1), player, x, y

@@ -4,11 +4,11 @@ import av
 import numpy as np
 import polars as pl
 
-from playstate import tables
-from playstate.labelled import LabelledMatch
-from playstate.match import Match, Period, Player
-from playstate.recording import Recording
-from playstate.taad.sizes import Size
+from playstate.core import tables
+from playstate.core.labelled import LabelledMatch
+from playstate.core.match import Match, Period, Player
+from playstate.core.recording import Recording
+from playstate.published.ochin.taad.sizes import Size
 
 WIDTH, HEIGHT = 192, 96
 BOX = (10, 20)

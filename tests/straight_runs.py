@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playstate.match import Match, Period, Player
+from playstate.core.match import Match, Period, Player
 from playstate.status.result import Status, Stoppage
 
 

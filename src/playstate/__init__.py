@@ -3,21 +3,21 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
 
 if TYPE_CHECKING:
     from playstate.analysis import Analysis, analyze
     from playstate.export.event_dataset import to_kloppy
     from playstate.export.match import export_match
-    from playstate.read.folder import read_labelled
+    from playstate.folder.labelled import read_labelled
     from playstate.refine import refine_actions
     from playstate.report import report_of
     from playstate.season import Season, analyze_season
     from playstate.sync import sync_events
-    from playstate.train.actions import train_actions as train_actions
-    from playstate.train.crops import train_video as train_video
-    from playstate.train.refine import train_refiner as train_refiner
-    from playstate.train.status import train_status as train_status
+    from playstate.train.actions.training import train_actions as train_actions
+    from playstate.train.refine.training import train_refiner as train_refiner
+    from playstate.train.status.training import train_status as train_status
+    from playstate.train.video.training import train_video as train_video
 
 __version__ = "0.1.0"
 # Training is left out, so that `from playstate import *` works without PyTorch.
@@ -42,15 +42,15 @@ _MODULES = {
     "analyze": "playstate.analysis",
     "analyze_season": "playstate.season",
     "export_match": "playstate.export.match",
-    "read_labelled": "playstate.read.folder",
+    "read_labelled": "playstate.folder.labelled",
     "refine_actions": "playstate.refine",
     "report_of": "playstate.report",
     "sync_events": "playstate.sync",
     "to_kloppy": "playstate.export.event_dataset",
-    "train_actions": "playstate.train.actions",
-    "train_refiner": "playstate.train.refine",
-    "train_status": "playstate.train.status",
-    "train_video": "playstate.train.crops",
+    "train_actions": "playstate.train.actions.training",
+    "train_refiner": "playstate.train.refine.training",
+    "train_status": "playstate.train.status.training",
+    "train_video": "playstate.train.video.training",
 }
 
 

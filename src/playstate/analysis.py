@@ -1,9 +1,8 @@
 """The whole flow, from tracking to tables."""
 
-import io
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from numbers import Real
 from os import PathLike
 from pathlib import Path
@@ -12,21 +11,24 @@ from typing import Any, Literal
 import polars as pl
 
 from playstate.actions import find_actions
-from playstate.errors import Refusal, require_extra
-from playstate.game import Pitch
-from playstate.match import Match
+from playstate.core.errors import Refusal, require_extra
+from playstate.core.game import Pitch
+from playstate.core.match import Match
+from playstate.core.progress import as_progress, silent
+from playstate.folder.layout import REPORT, TRACKING
+from playstate.folder.tracking import tracking_parquet, tracking_table
+from playstate.folder.write import holds_source, table_files, write_folder
+from playstate.measures.players import players_table
+from playstate.measures.summary import summarise
+from playstate.measures.timeline import status_table
 from playstate.models.choice import ModelChoice, choose_models
+from playstate.models.methods import method_of
 from playstate.motion import find_motion
 from playstate.read import read_match
-from playstate.read.columns import Renames
-from playstate.read.match_folder import tracking_in
-from playstate.report import REPORT, report_html
-from playstate.results.players import players_table
-from playstate.results.summary import summarise
-from playstate.results.timeline import status_table
+from playstate.read.sources import tracking_in
+from playstate.read.tabular.columns import Renames
+from playstate.report import report_html
 from playstate.status import find_status, stoppage_table
-from playstate.write.folder import TRACKING, holds_source, write_folder
-from playstate.write.tracking import tracking_parquet, tracking_table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,20 +59,18 @@ class Analysis:
         files = {}
         if self.players is not None and not holds_source(folder, self.source):
             files[TRACKING] = tracking_parquet(self.match)
-        self.status.write_parquet(status := io.BytesIO())
-        files["status.parquet"] = status.getvalue()
-        for name in ("stoppages", "actions", "candidates", "players"):
-            if (table := getattr(self, name)) is not None:
-                files[f"{name}.csv"] = table.write_csv().encode()
+        files |= table_files(**self._tables())
         if self.players is not None:
             tables = self.status, self.stoppages, self.actions, self.players
             files[REPORT] = report_html(self.summary, *tables)
         write_folder(folder, files, self.summary, self.source)
 
-    def __repr__(self) -> str:
+    def _tables(self) -> dict[str, pl.DataFrame]:
         names = ("status", "stoppages", "actions", "candidates", "players")
-        tables = {name: getattr(self, name) for name in names}
-        sizes = [f"{name}: {len(rows)} rows" for name, rows in tables.items() if rows is not None]
+        return {name: table for name in names if (table := getattr(self, name)) is not None}
+
+    def __repr__(self) -> str:
+        sizes = [f"{name}: {len(rows)} rows" for name, rows in self._tables().items()]
         return f"<Analysis of {self.match.source}; {', '.join(sizes)}>"
 
 
@@ -92,7 +92,7 @@ def analyze(
     video: str | Path | Sequence[str | Path] = (),
     video_offset: float | str | Sequence[float | str] = (),
     pitch_points: Any = None,
-    progress: Callable[[str], None] = lambda step: None,
+    progress: Callable[..., object] = silent,
 ) -> Analysis:
     """Finds the stoppages, the actions and each player's running in a match's tracking.
 
@@ -113,7 +113,8 @@ def analyze(
         video: One file for the match, or one for each period. It needs a video model.
         video_offset: For each period, the video's time when it starts: seconds, or "1:02:40".
         pitch_points: For a fixed camera and no boxes, a table of `x, y, pixel_x, pixel_y`.
-        progress: Called with the name of each step as it begins.
+        progress: Called with the name of each step as it begins; or, if it is a function with a
+            parameter `total`, with `step, done, total`.
 
     Raises:
         Refusal: The input cannot be used. The message has the file, the cause and the remedy.
@@ -125,6 +126,7 @@ def analyze(
     tasks = ["status"] if only else ["status", "actions"]
     models = choose_models(model, tasks, videos[0] if videos else None)
 
+    progress = as_progress(progress)
     progress("Reading the tracking")
     match = read_match(
         source,
@@ -140,7 +142,7 @@ def analyze(
         use_ball=use_ball,
     )
     if videos:
-        from playstate.vision.filming import film
+        from playstate.video.evidence.filming import film
 
         progress("Checking the video")
         match, footage = film(match, videos, offsets, pitch_points, encoding)
@@ -161,9 +163,8 @@ def analyze(
 
     progress("Finding actions")
     if videos:
-        from playstate.vision.actions import video_actions
-
-        found = video_actions(match, motions, statuses, footage, models, _in_tenths(progress))
+        watch = method_of(models["video"]).runner()
+        found = watch(match, motions, statuses, footage, models, progress)
     else:
         found = find_actions(match, motions, statuses, models["actions"])
 
@@ -184,9 +185,3 @@ def _check_video_options(videos: list[Any], offsets: list[Any], pitch_points: An
 
 def _listed(value: Any) -> list[Any]:
     return [value] if isinstance(value, str | PathLike | Real) else list(value)
-
-
-def _in_tenths(progress: Callable[[str], None]) -> Callable[[str, float, float], None]:
-    """Counted work as named steps, each told once."""
-    tell = cache(lambda step: progress(step))
-    return lambda step, done, total: tell(f"{step} ({10 * int(10 * done / total)}%)")

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from straight_runs import straight_match
 
-from playstate.actions import actions_from
 from playstate.actions.evidence import CHANNELS, KINDS, LAST, NEXT, RECEIVES, RELEASES
+from playstate.actions.find import actions_from
 from playstate.actions.flight import flight_fit
 from playstate.actions.geometry import is_cross
+from playstate.actions.settings import ActionSettings
 from playstate.actions.spells import find_spells
-from playstate.actions.weights import ActionWeights
-from playstate.game import ACTIONS, Pitch
+from playstate.core.game import ACTIONS, Pitch
 from playstate.motion import find_motion
 from playstate.status.result import Status, Stoppage
 
@@ -38,7 +38,7 @@ def evidence_of(possessions):
 def decoded(evidence, *stoppages, motion=MOTION):
     known = np.ones(len(MOTION.time), bool)
     spells = find_spells(Status(1, MOTION.time, known, known * 1.0, stoppages))
-    return actions_from(MATCH, MATCH.periods[0], motion, spells, evidence, ActionWeights())
+    return actions_from(MATCH, MATCH.periods[0], motion, spells, evidence, ActionSettings())
 
 
 def story(table):

@@ -5,10 +5,10 @@ import numpy as np
 import polars as pl
 import pytest
 
-from playstate.actions import default_evidence
 from playstate.actions.decisions import Belief, decode_again, evidence_of
+from playstate.actions.default import default_evidence
+from playstate.actions.settings import ActionSettings
 from playstate.actions.spells import find_spells
-from playstate.actions.weights import ActionWeights
 from playstate.evaluate.pairing import IS_PAIRED, IS_TRUE
 from playstate.evaluate.tolerance import pair_actions
 from playstate.models.file import load_model
@@ -23,7 +23,7 @@ def stages():
     match = demo_minute.analysis().match
     motions, model = find_motion(match), load_model("actions")
     (status,) = find_status(match, motions, load_model("status"))
-    weights = ActionWeights(**model.card.settings.get("weights", {}))
+    weights = ActionSettings.of(model)
     evidence = default_evidence(motions[0], find_spells(status), model, weights)
     return match, motions[0], status, evidence, weights
 

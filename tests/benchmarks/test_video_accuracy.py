@@ -3,9 +3,9 @@ from pathlib import Path
 
 import polars as pl
 
-from playstate import tables
-from playstate.labelled import LabelledMatch
-from playstate.match import Match
+from playstate.core import tables
+from playstate.core.labelled import LabelledMatch
+from playstate.core.match import Match
 
 BENCHMARK = Path(__file__).parents[2] / "benchmarks" / "video_accuracy.py"
 

@@ -6,7 +6,7 @@ import pytest
 from demo_minute import files
 
 from playstate.cli import main
-from playstate.write.folder import FILES
+from playstate.folder.layout import FILES
 
 
 @pytest.fixture(autouse=True)

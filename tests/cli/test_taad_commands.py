@@ -7,7 +7,7 @@ from painted_match import TILES, touches
 
 from playstate.cli import main
 from playstate.models.file import load_model
-from playstate.taad.sizes import SIZES
+from playstate.published.ochin.taad.sizes import SIZES
 
 
 def run(command):

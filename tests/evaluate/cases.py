@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from playstate import tables
-from playstate.labelled import LabelledMatch
-from playstate.match import Match, Period, Player
+from playstate.core import tables
+from playstate.core.labelled import LabelledMatch
+from playstate.core.match import Match, Period, Player
 
 
 def stoppages(*rows, period=1):

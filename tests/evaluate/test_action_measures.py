@@ -7,7 +7,7 @@ from playstate.evaluate.footpass import pair_as_footpass
 from playstate.evaluate.pairing import found_is_right
 from playstate.evaluate.tolerance import pair_actions
 from playstate.evaluate.tubes import as_tubes
-from playstate.read.footpass import read_footpass
+from playstate.read.labels.footpass import read_footpass
 
 
 def score(true, found, candidates=None):

@@ -7,7 +7,7 @@ from evaluate.cases import act, actions, counts, runners, stoppages
 from pytest import approx
 
 from playstate.cli import main
-from playstate.write.tracking import tracking_table
+from playstate.folder.tracking import tracking_table
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ import pytest
 from evaluate.cases import counts, runners, stoppages, truth
 from pytest import approx
 
+from playstate.core.match import Player
 from playstate.evaluate.status import compare_status, score_status
-from playstate.match import Player
 from playstate.status.result import Status, Stoppage
 
 

@@ -15,7 +15,7 @@ from made_match import ACTIONS, awkward, made, one_team, saved
 import playstate
 from playstate.cli import main
 from playstate.export.formats import Format
-from playstate.read.footpass import read_footpass
+from playstate.read.labels.footpass import read_footpass
 
 
 @pytest.fixture

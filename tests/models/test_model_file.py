@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
 from playstate.models.file import SHIPPED, Card, Model, check_destination, load_model
 
 MODEL = Model(Card("status", "default", ["a match"], settings={"steps": 3}), {"part": b"\0\1"})

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from playstate.arrays import length
+from playstate.core.arrays import length
 from playstate.motion.ball import resample_ball
 from playstate.motion.smoothing import smooth_track
 

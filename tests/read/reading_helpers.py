@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
 
 KLOPPY_FILES = Path(kloppy.__file__).parent / "tests" / "files"
 

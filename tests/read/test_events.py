@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 import pytest
 
-from playstate.errors import Refusal
-from playstate.read.events import MOST_EVENTS, read_events
+from playstate.core.errors import Refusal
+from playstate.read.labels.events import MOST_EVENTS, read_events
 
 FILES = Path(kloppy.__file__).parent / "tests" / "files"
 

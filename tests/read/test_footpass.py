@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from playstate.errors import Refusal
-from playstate.read.footpass import read_footpass
+from playstate.core.errors import Refusal
+from playstate.read.labels.footpass import read_footpass
 
 
 def test_halves_become_periods_of_a_match(tmp_path):

@@ -4,11 +4,11 @@ import pytest
 from footpass_layout import SECOND_HALF_FRAME, write_footpass
 from painted_match import touches, tracks
 
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
+from playstate.folder.labelled import read_labelled
 from playstate.read import read_match
-from playstate.read.folder import read_labelled
-from playstate.read.footpass_tracking import each_match
-from playstate.vision.filming import film_labelled
+from playstate.read.providers.footpass import each_match
+from playstate.video.evidence.filming import film_labelled
 
 
 @pytest.fixture(scope="module")

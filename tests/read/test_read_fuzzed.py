@@ -17,10 +17,10 @@ from read.reading_helpers import KLOPPY_FILES, saved, tracking
 from read.vest_files import as_fixes, corners, stamp
 from xopen import xopen
 
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
 from playstate.read import read_match
-from playstate.read.events import read_events
 from playstate.read.labels import read_actions, read_stoppages
+from playstate.read.labels.events import read_events
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "25"))
 LONG = tracking(seconds=3, periods=(1, 2), per_team=2)

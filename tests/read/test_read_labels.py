@@ -5,9 +5,9 @@ import polars as pl
 import pytest
 from read.reading_helpers import KLOPPY_FILES, refused, saved, tracking
 
-from playstate import tables
-from playstate.game import Pitch
-from playstate.read.folder import read_labelled
+from playstate.core import tables
+from playstate.core.game import Pitch
+from playstate.folder.labelled import read_labelled
 from playstate.read.labels import read_actions, read_status, read_stoppages
 
 ACTIONS = "period,time,team,player,action\n"

@@ -21,11 +21,11 @@ from kloppy import (
 from read.reading_helpers import KLOPPY_FILES as FILES
 from read.reading_helpers import assert_same, refused, saved
 
-from playstate.game import Pitch
-from playstate.match import Player
+from playstate.core.game import Pitch
+from playstate.core.match import Player
+from playstate.folder.tracking import tracking_table
 from playstate.read import read_match
 from playstate.read.providers.kinds import recognise
-from playstate.write.tracking import tracking_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 from read.reading_helpers import refused, saved, tracking
 
-from playstate.match import Player
+from playstate.core.match import Player
 from playstate.read import read_match
 
 

@@ -7,8 +7,10 @@ import zipfile
 import pytest
 from read.reading_helpers import assert_same, refused, saved, tracking
 
-from playstate.read import files, read_match, table
-from playstate.read.table import read_table
+from playstate.core import files
+from playstate.read import read_match
+from playstate.read.tabular import table
+from playstate.read.tabular.table import read_table
 
 CLEAN = tracking().write_csv()
 HEADER, BODY = CLEAN.split("\n", 1)

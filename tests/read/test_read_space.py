@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 from read.reading_helpers import assert_same, refused, tracking, where
 
-from playstate.game import Pitch
+from playstate.core.game import Pitch
 from playstate.read import read_match
 
 X, Y, TIME = pl.col("x"), pl.col("y"), pl.col("time")

@@ -2,8 +2,8 @@ import numpy as np
 import polars as pl
 from read.reading_helpers import assert_same, saved, tracking, where
 
+from playstate.folder.tracking import tracking_parquet, tracking_table
 from playstate.read import read_match
-from playstate.write.tracking import tracking_parquet, tracking_table
 
 TIME = pl.col("time")
 

@@ -10,8 +10,8 @@ from read.vest_files import KICK_OFFS, as_fixes, corners, stamp, whistles
 
 import playstate
 from playstate.cli import main
+from playstate.core.game import Pitch
 from playstate.demo import EXCERPT
-from playstate.game import Pitch
 from playstate.read import read_match
 from playstate.read.vests import is_vest_folder
 

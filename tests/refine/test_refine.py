@@ -12,14 +12,14 @@ from made_up_play import as_csv, detected, true_half, write_json
 
 from playstate import Refusal, refine_actions, train_refiner
 from playstate.cli import main
+from playstate.core.game import ACTIONS
+from playstate.core.rules import may_follow
 from playstate.evaluate.footpass import pair_as_footpass
 from playstate.evaluate.pairing import IS_FOUND, IS_TRUE
-from playstate.game import ACTIONS
 from playstate.models.file import load_model
-from playstate.read.footpass import read_footpass
+from playstate.read.labels.footpass import read_footpass
 from playstate.refine.edits import INSERTED, NO_SOURCE
 from playstate.refine.events import Key, relation
-from playstate.rules import may_follow
 
 TRUTH = true_half(10)
 FOUND = detected(TRUTH, 11)
@@ -177,7 +177,7 @@ def test_a_period_in_which_no_detection_stays_as_it_was(model, csv, monkeypatch)
     def all_inserted(events, *_):
         return np.full(len(events), INSERTED), np.full(len(events), NO_SOURCE)
 
-    monkeypatch.setattr("playstate.refine.trace", all_inserted)
+    monkeypatch.setattr("playstate.refine.refining.trace", all_inserted)
     assert set(refine_actions(csv, model).actions["edit"]) == {"inserted"}
 
 

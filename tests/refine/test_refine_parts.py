@@ -6,13 +6,13 @@ import pytest
 from made_up_play import as_csv, detected, true_half, write_json
 
 from playstate import Refusal, train_refiner
-from playstate.refine.account import proposals
+from playstate.core.rules import BLOCK, CROSS, DRIVE, MATE, PASS, RIVAL, SELF, THROW_IN, may_follow
+from playstate.refine.calibration import proposals
 from playstate.refine.detector import Detector
 from playstate.refine.edits import EDITS, trace
 from playstate.refine.events import Events, relation
 from playstate.refine.files import read_list
 from playstate.refine.paths import LONGEST_LINK_FRAMES, Paths
-from playstate.rules import BLOCK, CROSS, DRIVE, MATE, PASS, RIVAL, SELF, THROW_IN, may_follow
 from playstate.train.refine.calibration import HeldOut, are_right, calibrate, held_out
 from playstate.train.refine.detector import measure_detector
 from playstate.train.refine.mistakes import Mistakes

@@ -12,15 +12,16 @@ import pytest
 from demo_minute import END, START, files
 
 import playstate
-from playstate import Refusal, tables
-from playstate.game import ACTIONS, RESTARTS
+from playstate import Refusal
+from playstate.core import tables
+from playstate.core.game import ACTIONS, RESTARTS
+from playstate.folder.labelled import read_labelled
+from playstate.folder.read import current_results
 from playstate.models.file import load_model
-from playstate.read.folder import read_labelled
 from playstate.report import report_of
 from playstate.review.commands import Command
 from playstate.review.folder import read_folder
 from playstate.review.items import Declined, in_order
-from playstate.review.recount import current_results
 from playstate.review.session import Review, Stale
 
 

@@ -15,11 +15,11 @@ from distributed import LocalCluster
 
 import playstate
 from playstate.cli import main
+from playstate.folder.layout import FILES, REVIEW
 from playstate.review.commands import Command
 from playstate.review.folder import read_folder
 from playstate.review.session import Review
 from playstate.season.pools import on_local_cores
-from playstate.write.folder import FILES, REVIEW
 
 TABLES = ("matches", "teams", "team_matches", "players", "player_matches")
 

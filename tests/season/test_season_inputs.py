@@ -4,7 +4,7 @@ import pytest
 from read.reading_helpers import KLOPPY_FILES
 
 from playstate import Refusal
-from playstate.game import Pitch
+from playstate.core.game import Pitch
 from playstate.season.fixtures import Fixture, read_fixtures
 from playstate.season.inputs import find_matches
 

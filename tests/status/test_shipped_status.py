@@ -11,8 +11,8 @@ from playstate.demo import EXCERPT
 from playstate.models.file import load_model
 from playstate.motion import find_motion
 from playstate.read import read_match
-from playstate.simulate import simulate_match
 from playstate.status import find_status
+from playstate.train.simulate import simulate_match
 
 # By the league's own ball status.
 GOAL, GOAL_KICK = (469.28, 520.64), (539.92, 553.6)

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from playstate.game import RESTARTS
+from playstate.core.game import RESTARTS
 from playstate.status.decoder import decode_status
 from playstate.status.evidence import STEP_S, StatusEvidence
-from playstate.status.weights import StatusWeights
+from playstate.status.settings import StatusSettings
 
 TIME = np.arange(1000) * STEP_S
 
@@ -25,7 +25,7 @@ def evidence(dead_spans, starts=(), ends=(), restart="free_kick", sure=3.0):
 
 
 def decoded(*args, **kwargs):
-    return decode_status(evidence(*args, **kwargs), StatusWeights())
+    return decode_status(evidence(*args, **kwargs), StatusSettings())
 
 
 def seconds(found):

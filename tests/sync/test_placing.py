@@ -4,10 +4,10 @@ import numpy as np
 import polars as pl
 import pytest
 
-from playstate import tables
-from playstate.errors import Refusal
-from playstate.match import Match, Period, Player
-from playstate.read.events import read_events
+from playstate.core import tables
+from playstate.core.errors import Refusal
+from playstate.core.match import Match, Period, Player
+from playstate.read.labels.events import read_events
 from playstate.sync import place_events
 
 PLAYERS = tuple(

@@ -6,14 +6,14 @@ import numpy as np
 import polars as pl
 import pytest
 
-from playstate.errors import Refusal
-from playstate.labelled import LabelledMatch
-from playstate.match import Match, Period, Player
-from playstate.train.actions import train_actions
+from playstate.core.errors import Refusal
+from playstate.core.labelled import LabelledMatch
+from playstate.core.match import Match, Period, Player
+from playstate.published.lang.training import train_lang
+from playstate.published.ochin.training import train_ochin
+from playstate.train.actions.training import train_actions
 from playstate.train.label_checks import check_labels
-from playstate.train.lang import train_lang
-from playstate.train.ochin import train_ochin
-from playstate.train.status import train_status
+from playstate.train.status.training import train_status
 
 TIME = np.arange(0, 2700, 0.2)
 PLAYERS = (Player("home", "1"), Player("away", "1"))

@@ -5,9 +5,9 @@ import pytest
 import torch
 from torch import nn
 
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
+from playstate.core.parallel import in_step
 from playstate.models.device import choose_device
-from playstate.parallel import in_step
 from playstate.train import loop
 from playstate.train.loop import Plan, Run, run_training
 

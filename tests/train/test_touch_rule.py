@@ -4,7 +4,7 @@ from playstate.evaluate.ratios import tally
 from playstate.evaluate.tolerance import pair_kicks
 from playstate.read import read_match
 from playstate.read.labels import read_actions, read_stoppages
-from playstate.train.touch_rule import label_actions
+from playstate.train.actions.touch_rule import label_actions
 
 
 def test_the_rule_finds_the_annotated_kicks_to_a_fifth_of_a_second(shared_data):

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from playstate import tables
-from playstate.actions import FoundActions, actions_from
 from playstate.actions.evidence import CHANNELS, KINDS, LAST, NEXT, RECEIVES, RELEASES
+from playstate.actions.find import FoundActions, actions_from
 from playstate.actions.kinds import NO_ACTION
+from playstate.actions.settings import ActionSettings
 from playstate.actions.spells import find_spells
-from playstate.actions.weights import ActionWeights
-from playstate.arrays import Floats, logit, nearest
-from playstate.game import ACTIONS
-from playstate.match import Match, Period
+from playstate.core import tables
+from playstate.core.arrays import Floats, logit, nearest
+from playstate.core.game import ACTIONS
+from playstate.core.match import Match, Period
 from playstate.motion import RATE_HZ, Motion
 from playstate.status.result import Status
 
@@ -47,7 +47,7 @@ def decode_again(
     motion: Motion,
     status: Status,
     evidence: Floats,
-    weights: ActionWeights,
+    weights: ActionSettings,
     decisions: Sequence[Belief],
     span: tuple[float, float],
 ) -> FoundActions:

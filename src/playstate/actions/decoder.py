@@ -12,13 +12,13 @@ import numpy as np
 from playstate.actions.evidence import LAST, NEXT, RECEIVES, RELEASES
 from playstate.actions.flight import flight_fit
 from playstate.actions.moments import NOBODY_EVERY_FRAMES, possible_moments
+from playstate.actions.settings import ActionSettings
 from playstate.actions.spells import Spell
-from playstate.actions.weights import ActionWeights
-from playstate.arrays import Floats, Ints, length, log_softmax, running_total, sigmoid
-from playstate.lattice import Lattice, pairs_in_ranges
+from playstate.core.arrays import Floats, Ints, length, log_softmax, running_total, sigmoid
+from playstate.core.lattice import Lattice, pairs_in_ranges
+from playstate.core.rules import lasts_as_drive
 from playstate.models.pieces import UNLIKELY
 from playstate.motion import RATE_HZ, Motion
-from playstate.rules import lasts_as_drive
 
 _LONGEST_HOLD_FRAMES = 30 * RATE_HZ
 _LONGEST_FLIGHT_FRAMES = 7 * RATE_HZ
@@ -52,7 +52,7 @@ class _Edges(NamedTuple):
 
 
 def decode_play(
-    motion: Motion, evidence: Floats, spells: list[Spell], weights: ActionWeights
+    motion: Motion, evidence: Floats, spells: list[Spell], weights: ActionSettings
 ) -> Decoded:
     play = _Play(motion, evidence, spells, weights)
     holds = play.holds()
@@ -81,7 +81,7 @@ class _Play:
     """Every way that a period's spells could have gone."""
 
     def __init__(
-        self, motion: Motion, evidence: Floats, spells: list[Spell], weights: ActionWeights
+        self, motion: Motion, evidence: Floats, spells: list[Spell], weights: ActionSettings
     ) -> None:
         self._weights = weights
         self._nobody = evidence.shape[1] - 1

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from playstate.arrays import Floats, Ints, logit
-from playstate.game import ACTIONS
+from playstate.core.arrays import Floats, Ints, logit
+from playstate.core.game import ACTIONS
 from playstate.models.file import Model
 from playstate.models.network import Network
 from playstate.models.pieces import run_in_pieces

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from playstate.arrays import Floats
-from playstate.game import FASTEST_BALL_MS
+from playstate.core.arrays import Floats
+from playstate.core.game import FASTEST_BALL_MS
 
 # The median time is this lead, and the distance at this speed; log-normal, with a long tail.
 _LEAD_S, _SPEED_MS, _SPREAD = 0.45, 16.0, 0.33

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from playstate.arrays import Bools, Floats, length
-from playstate.game import (
+from playstate.core.arrays import Bools, Floats, length
+from playstate.core.game import (
     GOAL_HALF_WIDTH_M,
     PENALTY_AREA_DEPTH_M,
     PENALTY_AREA_HALF_WIDTH_M,

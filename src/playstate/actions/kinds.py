@@ -3,9 +3,18 @@
 import numpy as np
 
 from playstate.actions.geometry import SHOOTING_RANGE_M, distance_to_goal, is_cross
-from playstate.arrays import Bools, Floats, softmax
-from playstate.game import ACTIONS, Pitch
-from playstate.rules import BLOCK, CROSS, DRIVE, HEADER, PASS, SHOT, THROW_IN, possible_in_open_play
+from playstate.core.arrays import Bools, Floats, softmax
+from playstate.core.game import ACTIONS, Pitch
+from playstate.core.rules import (
+    BLOCK,
+    CROSS,
+    DRIVE,
+    HEADER,
+    PASS,
+    SHOT,
+    THROW_IN,
+    possible_in_open_play,
+)
 
 NO_ACTION = DRIVE
 _HEADING_RANGE_M = 14.0

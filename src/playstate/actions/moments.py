@@ -6,9 +6,9 @@ import numpy as np
 
 from playstate.actions.evidence import LAST, RECEIVES, RELEASES
 from playstate.actions.spells import Spell
-from playstate.arrays import Floats, Ints, log_softmax
+from playstate.core.arrays import Floats, Ints, log_softmax
+from playstate.core.rules import SHORTEST_RESTART_S
 from playstate.motion import RATE_HZ
-from playstate.rules import SHORTEST_RESTART_S
 
 # Somebody unseen can always have the ball, so that there is always a path.
 NOBODY_EVERY_FRAMES = 10

@@ -6,9 +6,9 @@ import numpy as np
 
 from playstate.actions.decoder import Decoded
 from playstate.actions.spells import Spell
-from playstate.arrays import Bools, Floats, Ints
+from playstate.core.arrays import Bools, Floats, Ints
+from playstate.core.rules import lasts_as_drive
 from playstate.motion import RATE_HZ
-from playstate.rules import lasts_as_drive
 
 NOBODY = -1
 LEAST_CHANCE = 0.001

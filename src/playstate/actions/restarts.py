@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from playstate.actions.evidence import RECEIVES, RELEASES
+from playstate.actions.settings import ActionSettings
 from playstate.actions.spells import Spell
-from playstate.actions.weights import ActionWeights
-from playstate.arrays import Floats
+from playstate.core.arrays import Floats
 from playstate.motion import Motion
 
 _LEAST_LOGIT = -2.5
 
 
 def from_first_touch(
-    spell: Spell, motion: Motion, evidence: Floats, weights: ActionWeights
+    spell: Spell, motion: Motion, evidence: Floats, weights: ActionSettings
 ) -> Spell:
     """The spell from its restart's touch. If the taker dribbles off, it begins as open play."""
     stoppage = spell.opened_by

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playstate.arrays import runs
+from playstate.core.arrays import runs
 from playstate.status.result import Status, Stoppage
 
 _SHORTEST_FRAMES = 2

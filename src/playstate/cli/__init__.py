@@ -1,47 +1,5 @@
 """The `playstate` command. Each subcommand is a module here, with its heavy imports inside."""
 
-import io
-import signal
-import sys
-from collections.abc import Sequence
+from playstate.cli.app import build_app, main
 
-import typer
-
-from playstate.cli import analyze, demo, evaluate, export, refine, review, season, sync, train
-from playstate.errors import Refusal
-
-
-def build_app() -> typer.Typer:
-    app = typer.Typer(
-        help="What happened in a football match, from where the players were.",
-        no_args_is_help=True,
-        add_completion=False,
-        rich_markup_mode=None,  # importing Rich's help would double the time of --help
-        pretty_exceptions_enable=False,
-    )
-    for command in (
-        demo.demo,
-        analyze.analyze,
-        review.review,
-        sync.sync,
-        refine.refine,
-        export.export,
-        season.season,
-    ):
-        app.command()(command)
-    app.add_typer(train.app, name="train")
-    app.add_typer(evaluate.app, name="evaluate")
-    return app
-
-
-def main(arguments: Sequence[str] | None = None) -> None:
-    """Runs the command and exits: with status 2 and one message if the input is refused."""
-    # As an exception, a polite kill lets unfinished output be cleared away.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        build_app()(arguments, prog_name="playstate")
-    except Refusal as refusal:
-        print(f"playstate: {refusal}", file=sys.stderr)
-        sys.exit(2)
+__all__ = ["build_app", "main"]

@@ -78,8 +78,8 @@ def analyze(
 def run_analysis(source: Path, folder: Path, title: str, **options: Any) -> None:
     from playstate import analysis
     from playstate.cli.digest import digest
-    from playstate.read.match_folder import tracking_in
-    from playstate.write.folder import check_folder
+    from playstate.folder.write import check_folder
+    from playstate.read.sources import tracking_in
 
     folder = folder.expanduser()
     tracking = tracking_in(source, options.get("corners"), options.get("periods"))

@@ -10,9 +10,9 @@ import polars as pl
 
 from playstate.analysis import Analysis
 from playstate.cli.terminal import printable
-from playstate.report import REPORT
-from playstate.results.effective_time import share_in_play
-from playstate.results.words import clock
+from playstate.core.words import clock
+from playstate.folder.layout import REPORT
+from playstate.measures.effective_time import share_in_play
 
 _FURTHEST = 3
 

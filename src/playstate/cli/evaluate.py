@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from playstate.cli.options import Encoding
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
 
 app = typer.Typer(
     help="Score found stoppages or actions against labels.",

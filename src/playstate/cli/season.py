@@ -42,7 +42,7 @@ def season(
     model: Models = None,
 ) -> None:
     """Analyse a folder of matches, and add them up."""
-    from playstate.results.words import counted
+    from playstate.core.words import counted
     from playstate.season import analyze_season
 
     with progress() as report:
@@ -59,7 +59,7 @@ def season(
             encoding=encoding,
             use_ball=not no_ball,
             model=model or (),
-            progress=lambda step, done, total: report(printable(step), done, total or None),
+            progress=lambda step, done=0, total=None: report(printable(step), done, total),
         )
     states = ("analysed", "unchanged", "reviewed", "failed")
     counts = [

@@ -4,37 +4,35 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Protocol
+
+from playstate.core.progress import Progress
 
 _LOG_EVERY_S = 10.0
 
 
-class Report(Protocol):
-    def __call__(self, step: str, done: float = 0, total: float | None = None) -> None: ...
-
-
 @contextmanager
-def progress() -> Iterator[Report]:
+def progress() -> Iterator[Progress]:
     """Yields `report(step)`, or `report(step, done, total)` for work that can be counted."""
     with _live_line() if sys.stderr.isatty() else _log_lines() as report:
         yield report
 
 
 @contextmanager
-def _live_line() -> Iterator[Report]:
+def _live_line() -> Iterator[Progress]:
     from rich.console import Console
-    from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+    from rich.progress import BarColumn, SpinnerColumn, TextColumn, TimeElapsedColumn
+    from rich.progress import Progress as Display
 
     step_column = TextColumn("{task.description}", markup=False)
     columns = (SpinnerColumn(), step_column, BarColumn(), TimeElapsedColumn())
-    with Progress(
+    with Display(
         *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
     ) as display:
         task = display.add_task("", total=None)
 
         def report(step: str, done: float = 0, total: float | None = None) -> None:
             # Rich cannot update a total back to None, which is how it shows uncounted work.
-            display.tasks[0].total = total
+            display.tasks[0].total = total or None
             display.tasks[0].finished_time = None
             display.update(task, description=step, completed=done)
 
@@ -42,7 +40,7 @@ def _live_line() -> Iterator[Report]:
 
 
 @contextmanager
-def _log_lines() -> Iterator[Report]:
+def _log_lines() -> Iterator[Progress]:
     last_step, last_time = "", 0.0
 
     def report(step: str, done: float = 0, total: float | None = None) -> None:

@@ -6,8 +6,10 @@ from pathlib import Path
 
 import polars as pl
 
-from playstate import tables
-from playstate.errors import Refusal
+from playstate.core import tables
+from playstate.core.errors import Refusal
+from playstate.core.labelled import LabelledMatch
+from playstate.core.match import Match
 from playstate.evaluate.actions import compare_actions, score_actions
 from playstate.evaluate.names import doubts, named_as_in
 from playstate.evaluate.ratios import Figures
@@ -20,10 +22,8 @@ from playstate.evaluate.sources import (
     within_spans,
 )
 from playstate.evaluate.tolerance import TOLERANCE_S
-from playstate.labelled import LabelledMatch
-from playstate.match import Match
-from playstate.read.footpass import read_footpass
 from playstate.read.labels import read_actions, read_checked
+from playstate.read.labels.footpass import read_footpass
 
 _BOTH_TEAMS_PLAY = 15  # in this many actions
 

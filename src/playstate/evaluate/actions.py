@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from playstate import tables
+from playstate.core import tables
+from playstate.core.labelled import LabelledMatch
 from playstate.evaluate import tubes
 from playstate.evaluate.footpass import pair_as_footpass
 from playstate.evaluate.ratios import Figures, tally
@@ -16,7 +17,6 @@ from playstate.evaluate.tolerance import (
     score_classes,
     score_suggestions,
 )
-from playstate.labelled import LabelledMatch
 
 _COLUMNS = ("period", "time", "start", "end", "team", "player", "action", "confidence")
 

@@ -3,12 +3,12 @@
 import numpy as np
 import polars as pl
 
-from playstate.arrays import Bools
+from playstate.core.arrays import Bools
+from playstate.core.labelled import LabelledMatch
 from playstate.evaluate.frames import found_at
 from playstate.evaluate.ratios import BLOCK_S, Z_95, Figures, draw_blocks, middle_95, with_blocks
-from playstate.labelled import LabelledMatch
+from playstate.measures.running import distance_per_frame
 from playstate.motion import Motion
-from playstate.physical import distance_per_frame
 
 PAPER_IN_PLAY_SHARE = 0.596
 # A player is there throughout if seen this much, and this near both ends of every period.

@@ -4,10 +4,7 @@ import polars as pl
 
 from playstate.evaluate.pairing import pair_up
 from playstate.evaluate.tolerance import SAME_PLAYER
-from playstate.read.footpass import RATE_HZ
-
-LEAST_SCORE = 0.15
-TOLERANCE_FRAMES = 12
+from playstate.read.labels.footpass import LEAST_SCORE, RATE_HZ, TOLERANCE_FRAMES
 
 
 def pair_as_footpass(truth: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:

@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from playstate.arrays import Bools, Floats, nearest, within
+from playstate.core.arrays import Bools, Floats, nearest, within
+from playstate.core.labelled import spans
 from playstate.evaluate.ratios import Figures, Ratio, estimate
-from playstate.labelled import spans
 from playstate.motion.glitches import LONGEST_BRIDGE_S
 
 

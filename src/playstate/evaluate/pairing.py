@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from playstate.arrays import Bools
+from playstate.core.arrays import Bools
 
 IS_TRUE = pl.col("true_row").is_not_null()
 IS_FOUND = pl.col("found_row").is_not_null()

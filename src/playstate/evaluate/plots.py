@@ -8,7 +8,7 @@ import polars as pl
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from playstate.arrays import runs
+from playstate.core.arrays import runs
 from playstate.evaluate import tubes
 from playstate.evaluate.frames import frame_length
 from playstate.evaluate.pairing import IS_PAIRED, offset

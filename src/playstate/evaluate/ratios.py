@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from playstate.arrays import Floats
+from playstate.core.arrays import Floats
 from playstate.evaluate.pairing import IS_FOUND, IS_PAIRED, IS_TRUE
 
 Figures = dict[str, Any]  # plain JSON values

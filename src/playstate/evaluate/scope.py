@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
+from playstate.core.labelled import LabelledMatch, Labels
 from playstate.evaluate.ratios import Figures
-from playstate.labelled import LabelledMatch, Labels
-from playstate.read.labels import CHECKED
+from playstate.read.labels.tables import CHECKED
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
+from playstate.core.labelled import LabelledMatch
 from playstate.evaluate.scope import limited_to
-from playstate.labelled import LabelledMatch
-from playstate.read.files import read_head
-from playstate.read.match_folder import find_table
+from playstate.folder.layout import find_table, is_ours
 
 _SPAN = re.compile(r"(?:([1-9]):)?(\d+(?:\.\d*)?)[-–](\d+(?:\.\d*)?)")
 _PERIODS = range(1, 10)
@@ -72,9 +71,7 @@ def table_in(path: Path | None, name: str) -> Path | None:
 
 def encoding_of(path: Path | None, named: str) -> str:
     """What playstate wrote is UTF-8, whatever the other side's files are."""
-    summary = path and path / "summary.json"
-    is_ours = summary and summary.is_file() and b"playstate_version" in read_head(summary)
-    return "utf-8" if is_ours else named
+    return "utf-8" if path and is_ours(path) else named
 
 
 def _matches(path: Path, files: Sequence[str]) -> dict[str, Path]:

@@ -6,8 +6,9 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from playstate import tables
-from playstate.arrays import Floats
+from playstate.core import tables
+from playstate.core.arrays import Floats
+from playstate.core.labelled import LabelledMatch
 from playstate.evaluate.distance import PAPER_IN_PLAY_SHARE, compare_distances, score_distances
 from playstate.evaluate.frames import compare_frames, found_at, frame_length, score_frames
 from playstate.evaluate.ratios import Figures
@@ -18,9 +19,8 @@ from playstate.evaluate.stoppages import (
     score_restarts,
     score_stoppages,
 )
-from playstate.labelled import LabelledMatch
+from playstate.measures.timeline import status_table
 from playstate.motion import Motion, find_motion
-from playstate.results.timeline import status_table
 from playstate.status.result import Status
 
 

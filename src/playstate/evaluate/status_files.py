@@ -7,19 +7,19 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from playstate import tables
-from playstate.arrays import Floats
-from playstate.errors import Refusal
+from playstate.core import tables
+from playstate.core.arrays import Floats
+from playstate.core.errors import Refusal
+from playstate.core.labelled import LabelledMatch, spans
+from playstate.core.match import Match
 from playstate.evaluate.frames import frame_length
 from playstate.evaluate.names import doubts, named_as_in
 from playstate.evaluate.scope import Comparison
 from playstate.evaluate.sources import Span, encoding_of, pair_paths, table_in, within_spans
 from playstate.evaluate.status import compare_status
-from playstate.labelled import LabelledMatch, spans
-from playstate.match import Match
-from playstate.read.columns import MissingColumns
-from playstate.read.folder import read_labelled, spans_of, where_known
+from playstate.folder.labelled import read_labelled, spans_of, where_known
 from playstate.read.labels import read_checked, read_status, read_stoppages
+from playstate.read.tabular.columns import MissingColumns
 
 _FRAME_S = 0.04
 _MOST_FRAMES = 2_000_000

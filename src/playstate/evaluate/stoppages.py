@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import polars as pl
 
+from playstate.core.game import RESTARTS
 from playstate.evaluate.pairing import DECIMALS, IS_PAIRED, offset, overlap, pair_up, true_or_found
 from playstate.evaluate.ratios import Figures, Ratio, estimate, tally
-from playstate.game import RESTARTS
 
 SHORTEST_S = 2.0
 LEAST_OVERLAP = 0.5

@@ -2,9 +2,9 @@
 
 import polars as pl
 
+from playstate.core.game import ACTIONS, KICKS
 from playstate.evaluate.pairing import IS_FOUND, IS_TRUE, offset, pair_up, true_or_found
 from playstate.evaluate.ratios import Figures, Ratio, estimate, mean_of_known, tally
-from playstate.game import ACTIONS, KICKS
 
 TOLERANCE_S = 1.0
 SAME_PLAYER = ("period", "team", "player")

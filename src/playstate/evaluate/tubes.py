@@ -3,11 +3,11 @@
 import numpy as np
 import polars as pl
 
-from playstate.arrays import Floats
+from playstate.core.arrays import Floats
+from playstate.core.game import ACTIONS, SHORTEST_DRIVE_S, TOUCH_HALF_SPAN_S
 from playstate.evaluate.pairing import IS_FOUND, IS_TRUE, overlap, pair_up
 from playstate.evaluate.ratios import Figures, mean_of_known, tally
 from playstate.evaluate.tolerance import SAME_PLAYER
-from playstate.game import ACTIONS, SHORTEST_DRIVE_S, TOUCH_HALF_SPAN_S
 
 OVERLAPS = (0.2, 0.5)
 # The paper's working point, for counts and the confusion matrix.

@@ -6,11 +6,11 @@ from typing import Any
 
 import polars as pl
 
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
+from playstate.core.words import counted
 from playstate.export.job import Job, player_id
-from playstate.export.plays import PASSES
+from playstate.measures.plays import PASSES
 from playstate.read.clock import NOMINAL_START_S
-from playstate.results.words import counted
 
 _NAMES = ("first_half", "second_half", "first_half_extratime", "second_half_extratime", "shootout")
 _PERIODS = dict(enumerate(_NAMES, 1))

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from kloppy import domain
 
+from playstate.core.results import Results
 from playstate.export.job import UNKNOWN_PLAYER, Job, player_id
 from playstate.export.match import results_of
-from playstate.results.stored import Results
 
 if TYPE_CHECKING:
     from playstate.analysis import Analysis

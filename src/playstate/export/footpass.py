@@ -4,9 +4,9 @@ import json
 from collections import Counter
 from typing import Any
 
+from playstate.core.game import ACTIONS
 from playstate.export.job import Job
-from playstate.game import ACTIONS
-from playstate.read.footpass import RATE_HZ
+from playstate.read.labels.footpass import RATE_HZ
 
 _FIRST_STAND_IN = 1000
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from datetime import datetime
 from enum import StrEnum
 
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
 
 
 class Format(StrEnum):

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
+from playstate.core.results import Results
+from playstate.core.words import counted
 from playstate.export.formats import Options
-from playstate.export.plays import plays
-from playstate.read.recordings import clock_seconds
-from playstate.results.stored import Results
-from playstate.results.words import counted
+from playstate.measures.plays import plays
+from playstate.read.videos.recordings import clock_seconds
 
 UNKNOWN_PLAYER = "unknown"
 

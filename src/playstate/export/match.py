@@ -8,12 +8,12 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
+from playstate.core.results import Results
 from playstate.export.formats import ENDINGS, Format, Options
 from playstate.export.job import Job
 from playstate.export.output import write_output
-from playstate.results.stored import Results
-from playstate.review.recount import current_results
+from playstate.folder.read import current_results
 
 if TYPE_CHECKING:
     from playstate.analysis import Analysis

@@ -7,12 +7,11 @@ from zipfile import BadZipFile, ZipFile
 
 import polars as pl
 
-from playstate.disk import replace_file
-from playstate.errors import Refusal
-from playstate.write.folder import CHECKED, FILES, REVIEW, SUMMARY
+from playstate.core.disk import replace_file
+from playstate.core.errors import Refusal
+from playstate.folder.layout import refuse_a_reserved_name
 
 AUTHOR = "playstate"
-_KEPT_IN_A_FOLDER = {*FILES, REVIEW, CHECKED, "video.mp4"}
 _SPADL = "game_id,original_event_id,action_id,period_id,time_seconds,team_id,player_id,start_x,"
 # How our writers begin, to the letter: a provider's file in the same format begins otherwise.
 _BEGINNINGS = (
@@ -28,8 +27,7 @@ def write_output(output: Path, content: bytes) -> None:
     target, remedy = output.resolve(), "Give -o another name"
     if target.is_dir():
         raise Refusal(output, "this is a folder", "Give -o the name of a file")
-    if target.name.lower() in _KEPT_IN_A_FOLDER and (target.parent / SUMMARY).exists():
-        raise Refusal(output, "this name belongs to the match folder", remedy)
+    refuse_a_reserved_name(output)
     try:
         if target.exists() and not (target.is_file() and _is_an_export(target)):
             cause = "this file is not an earlier export, and would be lost"

@@ -7,7 +7,8 @@ from typing import Any
 import polars as pl
 
 from playstate.export.job import Job
-from playstate.export.plays import OUT_OF_PLAY
+from playstate.measures.goals import stoppages_with_goals
+from playstate.measures.plays import OUT_OF_PLAY
 
 _LABELS = {
     "drive": "DRIVE",
@@ -25,7 +26,7 @@ Spot = tuple[int, float, str, str, float | None]
 
 def write(job: Job) -> bytes:
     name, plays = job.match_id(), job.plays()
-    spots = sorted([*_actions(plays), *_stoppages(job, plays)], key=lambda spot: spot[:2])
+    spots = sorted([*_actions(plays), *_stoppages(job)], key=lambda spot: spot[:2])
     late = sum(period > 2 for period, *_ in spots)
     job.note(late, "prediction", "After the second half, where SoccerNet's evaluator does not look")
     content = {"UrlLocal": name, "predictions": [_prediction(job, *spot) for spot in spots]}
@@ -38,12 +39,11 @@ def _actions(plays: pl.DataFrame) -> Iterator[Spot]:
         yield play["period"], play["time"], label, play["team"], play["confidence"]
 
 
-def _stoppages(job: Job, plays: pl.DataFrame) -> Iterator[Spot]:
+def _stoppages(job: Job) -> Iterator[Spot]:
     """The team that does not restart has put the ball out, or has scored."""
-    opened = dict(plays.group_by("period").agg(pl.min("time")).rows())
-    for each in job.results.stoppages.rows(named=True):
+    for each in stoppages_with_goals(job.results).rows(named=True):
         team, period, start = job.results.rival(each["team"]), each["period"], each["start"]
-        is_goal = each["restart"] == "kick_off" and start > opened.get(period, start)
+        is_goal = each["follows_goal"]
         if team and (is_goal or each["restart"] in OUT_OF_PLAY):
             yield period, start, "GOAL" if is_goal else "OUT", team, each["confidence"]
 

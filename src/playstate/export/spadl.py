@@ -5,9 +5,9 @@ from typing import Any
 
 import polars as pl
 
+from playstate.core.game import PENALTY_AREA_DEPTH_M, PENALTY_AREA_HALF_WIDTH_M, Pitch
 from playstate.export.job import Job, player_id
-from playstate.export.plays import PASSES
-from playstate.game import PENALTY_AREA_DEPTH_M, PENALTY_AREA_HALF_WIDTH_M, Pitch
+from playstate.measures.plays import PASSES
 
 _PITCH = Pitch(105, 68)
 _LAST_PERIOD = 5

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
+from playstate.core.game import ACTIONS, RESTARTS
+from playstate.core.results import Results
+from playstate.core.words import player_label, team_label, term
 from playstate.export.formats import Clips
 from playstate.export.job import Job
-from playstate.game import ACTIONS, RESTARTS
-from playstate.results.effective_time import period_name, spells
-from playstate.results.stored import Results
-from playstate.results.words import player_label, team_label, term
+from playstate.measures.effective_time import period_name, spells
 
 # Seconds before and after: a set piece is watched for what comes of it.
 _LEAD_AND_LAG_S: dict[Clips, tuple[float, float]] = {

@@ -7,12 +7,12 @@ import polars as pl
 from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
+from playstate.core.results import Results
+from playstate.core.words import match_title
 from playstate.export.job import Job
 from playstate.export.output import AUTHOR
-from playstate.results.effective_time import quarter_hours, share_in_play, time_lost
-from playstate.results.players import with_rates
-from playstate.results.stored import Results
-from playstate.results.words import match_title
+from playstate.measures.effective_time import quarter_hours, share_in_play, time_lost
+from playstate.measures.players import with_rates
 
 _WIDEST = 100
 

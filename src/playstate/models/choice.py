@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
 from playstate.models.file import Model, load_model
 
 TASKS = ("status", "actions", "video")

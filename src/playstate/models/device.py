@@ -2,7 +2,7 @@
 
 import torch
 
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
 
 
 def choose_device(name: str | None = None) -> torch.device:

@@ -8,8 +8,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from playstate.disk import replace_file
-from playstate.errors import Refusal
+from playstate.core.disk import replace_file
+from playstate.core.errors import Refusal
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent / "shipped"
@@ -18,13 +18,21 @@ _CARD = "card.json"
 
 @dataclass(frozen=True)
 class Card:
-    task: str  # "status" or "actions"
+    task: str  # such as "status" or "actions"
     method: str  # "default", or a published method such as "lang-rf"
     data: list[str] = field(default_factory=list)
     licence: str = "That of the data it was trained on"
     command: str = ""
     scores: dict[str, Any] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
+    # Of a shipped model: the `commit` that built it, and the `sha256` of each data set.
+    built_from: dict[str, Any] = field(default_factory=dict)
+
+    def as_json(self) -> dict[str, Any]:
+        """Without an empty `built_from`, so that a user's model opens in every release."""
+        return {
+            name: value for name, value in asdict(self).items() if value or name != "built_from"
+        }
 
 
 @dataclass(frozen=True)
@@ -34,7 +42,7 @@ class Model:
     name: str = ""
 
     def save(self, path: Path) -> None:
-        card = json.dumps({"format_version": FORMAT_VERSION, **asdict(self.card)}, indent=2)
+        card = json.dumps({"format_version": FORMAT_VERSION, **self.card.as_json()}, indent=2)
         path.parent.mkdir(parents=True, exist_ok=True)
         with zipfile.ZipFile(whole := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
             for name, content in {_CARD: card.encode(), **self.parts}.items():

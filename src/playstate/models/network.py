@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import onnxruntime
 
-from playstate.arrays import Floats
+from playstate.core.arrays import Floats
 
 
 @lru_cache(maxsize=8)

@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from playstate.arrays import Floats, Ints
+from playstate.core.arrays import Floats, Ints
+from playstate.core.parallel import side_by_side
 from playstate.models.network import Network
 from playstate.motion import Motion
-from playstate.parallel import side_by_side
 
 UNLIKELY = -20.0  # the logit of a player who is not seen
 

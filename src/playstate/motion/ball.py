@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playstate.arrays import Floats, Ints, length
-from playstate.game import FASTEST_BALL_MS
-from playstate.match import Period
+from playstate.core.arrays import Floats, Ints, length
+from playstate.core.game import FASTEST_BALL_MS
+from playstate.core.match import Period
 
 VELOCITY_SPAN_S = 0.16
 _LONGEST_BRIDGE_S = 0.45

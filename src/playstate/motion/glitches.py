@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playstate.arrays import Bools, Floats, length, runs
+from playstate.core.arrays import Bools, Floats, length, runs
 
 LONGEST_BRIDGE_S = 1.0
 TOP_SPEED_MS = 11.5

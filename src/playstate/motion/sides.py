@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from playstate.arrays import Bools, Floats, Ints
-from playstate.match import Match, Period
+from playstate.core.arrays import Bools, Floats, Ints
+from playstate.core.match import Match, Period
 
 _KEEPER_RANGE_M = 26.0
 _KEEPER_GAP_M = 5.0

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from playstate.arrays import Floats, runs
+from playstate.core.arrays import Floats, runs
 from playstate.motion.glitches import estimate_jitter, find_breaks, find_glides, find_jumps
 
 # The Gaussian is as narrow as the jitter allows, since sharp turns are what give a touch away.

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from playstate.arrays import Ints
+from playstate.core.arrays import Ints
 
 _ROWS = 1 << 16
 

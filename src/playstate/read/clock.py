@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from playstate.arrays import Bools, Floats, Ints
-from playstate.errors import Refusal
+from playstate.core.arrays import Bools, Floats, Ints
+from playstate.core.errors import Refusal
+from playstate.core.limits import HIGHEST_RATE_HZ, LONGEST_PERIOD_S, LOWEST_RATE_HZ
 from playstate.read.blocks import blocks, look_up
-from playstate.read.limits import HIGHEST_RATE_HZ, LONGEST_PERIOD_S, LOWEST_RATE_HZ
 
 NOMINAL_START_S = {2: 2700, 3: 5400, 4: 6300, 5: 7200}
 # No period has this much added time, so a later time is on the match's clock.

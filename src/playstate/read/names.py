@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
 
 _OFFICIAL = re.compile(
     r"(main |assistant |match |fourth )?(ref|referee|official|linesm[ae]n|umpire)s?( ?\d)?"

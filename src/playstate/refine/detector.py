@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playstate.arrays import Floats
-from playstate.errors import Refusal
-from playstate.read.footpass import RATE_HZ
+from playstate.core.arrays import Floats
+from playstate.core.errors import Refusal
+from playstate.read.labels.footpass import RATE_HZ
 from playstate.refine.events import Events, by_player_and_action, strongest_within
 
 SAME_TOUCH_FRAMES = 5

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from playstate.arrays import Bools, Ints
-from playstate.evaluate.footpass import TOLERANCE_FRAMES
+from playstate.core.arrays import Bools, Ints
+from playstate.read.labels.footpass import TOLERANCE_FRAMES
 from playstate.refine.detector import SAME_TOUCH_FRAMES
 from playstate.refine.events import (
     Events,

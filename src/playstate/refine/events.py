@@ -7,11 +7,11 @@ from typing import Any, Self, TypeVar
 import numpy as np
 import polars as pl
 
-from playstate.arrays import Floats, Ints
-from playstate.game import ACTIONS
-from playstate.lattice import pairs_in_ranges
-from playstate.read.footpass import RATE_HZ
-from playstate.rules import MATE, RIVAL, SELF
+from playstate.core.arrays import Floats, Ints
+from playstate.core.game import ACTIONS
+from playstate.core.lattice import pairs_in_ranges
+from playstate.core.rules import MATE, RIVAL, SELF
+from playstate.read.labels.footpass import RATE_HZ
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,18 +10,18 @@ from typing import Any
 
 import polars as pl
 
-from playstate import tables
-from playstate.disk import replace_file
-from playstate.errors import Refusal
-from playstate.game import ACTIONS
-from playstate.read.columns import column_name
-from playstate.read.files import read_head
-from playstate.read.footpass import RATE_HZ, read_halves
-from playstate.read.labels import TIMES, read_actions
-from playstate.read.limits import LONGEST_PERIOD_S, MOST_PLAYERS, too_many_players
-from playstate.read.match_folder import find_table
-from playstate.read.table import read_table, source_name
-from playstate.write.folder import CHECKED, FILES, SUMMARY, refusing_os_errors
+from playstate.core import tables
+from playstate.core.disk import refusing_os_errors, replace_file
+from playstate.core.errors import Refusal
+from playstate.core.files import read_head
+from playstate.core.game import ACTIONS
+from playstate.core.limits import LONGEST_PERIOD_S, MOST_PLAYERS, too_many_players
+from playstate.folder.layout import find_table, refuse_a_reserved_name
+from playstate.read.labels import read_actions
+from playstate.read.labels.footpass import RATE_HZ, read_halves
+from playstate.read.labels.tables import TIMES
+from playstate.read.tabular.columns import column_name
+from playstate.read.tabular.table import read_table, source_name
 
 HALF_COLUMN = "half"
 MOST_PER_PERIOD = 20_000
@@ -105,9 +105,7 @@ def check_output(output: Path, source: ActionList) -> None:
         raise Refusal(output, "this is not a file", f"Give -o a name such as refined{endings[0]}")
     if output.exists() and source.path and source.path.exists() and output.samefile(source.path):
         raise Refusal(output, "this is the input, and would be lost", "Give -o another name")
-    target = output.resolve()
-    if target.name.lower() in (*FILES, CHECKED) and target.with_name(SUMMARY).exists():
-        raise Refusal(output, "this name belongs to the match folder", "Give -o another name")
+    refuse_a_reserved_name(output)
     if output.suffix.lower() not in endings:
         cause = "the result is written in the format that was read"
         raise Refusal(output, cause, f"Give -o a name that ends in {' or '.join(endings)}")

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from playstate.arrays import Bools, Floats, Ints, log_softmax, running_total
-from playstate.game import ACTIONS
+from playstate.core.arrays import Bools, Floats, Ints, log_softmax, running_total
+from playstate.core.game import ACTIONS
+from playstate.core.rules import DRIVE, is_challenge
 from playstate.refine.detector import strength
 from playstate.refine.events import Events, by_player, relation
 from playstate.refine.paths import LONGEST_LINK_FRAMES, Paths
 from playstate.refine.sites import Sites
-from playstate.rules import DRIVE, is_challenge
 
 _LEAST_CHANCE = 0.008
 _MOST_EVENTS = 25_000

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from playstate.errors import Refusal
-from playstate.game import ACTIONS
+from playstate.core.errors import Refusal
+from playstate.core.game import ACTIONS
 from playstate.models.file import Card, Model, load_model
 from playstate.models.network import Network
-from playstate.refine.account import Calibration, proposals
+from playstate.refine.calibration import Calibration, proposals
 from playstate.refine.detector import Detector
 from playstate.refine.events import Events
 from playstate.refine.links import link_inputs, possible_events, shortlist
@@ -81,7 +81,7 @@ def load_refiner(choice: Model | str | Path) -> Refiner:
         each = np.arange(len(ACTIONS))
         trial = Events(40 * each, each, each, np.ones(len(each)))
         refiner.events(trial)
-        refiner.calibration.best_account(refiner.calibration.calibrated(trial, trial))
+        refiner.calibration.best_play_by_play(refiner.calibration.calibrated(trial, trial))
     except Exception as error:  # ONNX Runtime's errors have no other base
         raise Refusal(name, "this is not a whole refiner", "Train the model again") from error
     return refiner

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playstate.arrays import Floats, Ints
-from playstate.lattice import Lattice, pairs_in_ranges
-from playstate.read.footpass import RATE_HZ
+from playstate.core.arrays import Floats, Ints
+from playstate.core.lattice import Lattice, pairs_in_ranges
+from playstate.core.rules import may_follow
+from playstate.read.labels.footpass import RATE_HZ
 from playstate.refine.events import Events, relation
-from playstate.rules import may_follow
 
 # Events further apart are not linked: between them lies a lull, in which play is stopped or unseen.
 LONGEST_LINK_FRAMES = 150

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playstate.arrays import Bools, Floats
-from playstate.game import ACTIONS
-from playstate.lattice import pairs_in_ranges
+from playstate.core.arrays import Bools, Floats
+from playstate.core.game import ACTIONS
+from playstate.core.lattice import pairs_in_ranges
+from playstate.core.rules import PASS
 from playstate.refine.detector import SAME_TOUCH_FRAMES, strength
 from playstate.refine.events import Events, Moments, by_player, relation, strongest_within
-from playstate.rules import PASS
 
 _IMPLIED_FRAMES = np.array([12, 21, 30, 39, 48, 58, 68, 80, 92])
 _CLEAR_FRAMES = 5

@@ -1,40 +1,5 @@
 """`report.html`: a match on one page, made from a match folder's tables alone."""
 
-from os import PathLike
-from typing import Any
+from playstate.report.page import report_html, report_of
 
-import polars as pl
-
-from playstate.report import basis, headline, pitch_maps, players, time_use
-from playstate.report.markup import document
-from playstate.results.stored import Results, read_results
-from playstate.results.words import match_title
-
-REPORT = "report.html"
-
-
-def report_html(
-    summary: dict[str, Any],
-    status: pl.DataFrame,
-    stoppages: pl.DataFrame,
-    actions: pl.DataFrame | None,
-    players: pl.DataFrame | None,
-) -> bytes:
-    """The same tables always give the same bytes: the page has no date and no path in it."""
-    return _page(Results("", summary, status, stoppages, actions, players))
-
-
-def report_of(folder: str | PathLike[str]) -> bytes:
-    """The report of a match folder's tables as they stand."""
-    return _page(read_results(folder))
-
-
-def _page(results: Results) -> bytes:
-    return document(
-        f"{match_title(results)}: match report",
-        headline.headline(results),
-        time_use.sections(results),
-        players.sections(results),
-        pitch_maps.sections(results),
-        basis.basis(results),
-    )
+__all__ = ["report_html", "report_of"]

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from playstate.core.results import Results
+from playstate.core.words import clock, counted, team_label
+from playstate.measures.effective_time import period_name
 from playstate.report.markup import Column, Html, number, section, table, tag
-from playstate.results.effective_time import period_name
-from playstate.results.stored import Results
-from playstate.results.words import clock, counted, team_label
 
 _TASKS = {"status": "Stoppages", "actions": "Actions", "video": "Video"}
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import polars as pl
 
+from playstate.core.results import Results
+from playstate.core.words import clock, counted, plural, team_label, term
+from playstate.measures.effective_time import clock_start_s, period_name, share_in_play, spells
 from playstate.report.markup import Html, tag, tile
 from playstate.report.teams import team_chip
-from playstate.results.effective_time import clock_start_s, period_name, share_in_play, spells
-from playstate.results.stored import Results
-from playstate.results.words import clock, counted, plural, team_label, term
 
 _KINDS = {
     "no": "Match report",

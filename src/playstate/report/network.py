@@ -9,11 +9,11 @@ from itertools import combinations
 
 import polars as pl
 
+from playstate.core.results import Results
+from playstate.core.words import counted, player_label, team_label
 from playstate.report.markup import Html, tag
 from playstate.report.pitch import pitch_figure
 from playstate.report.teams import team_chip, team_class
-from playstate.results.stored import Results
-from playstate.results.words import counted, player_label, team_label
 
 _SIDE = 11
 _MOST_LINKS = 30

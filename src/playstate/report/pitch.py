@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from playstate.game import (
+from playstate.core.game import (
     CENTRE_CIRCLE_RADIUS_M,
     GOAL_AREA_DEPTH_M,
     GOAL_AREA_HALF_WIDTH_M,

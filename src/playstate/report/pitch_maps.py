@@ -6,12 +6,12 @@ from typing import Any
 
 import polars as pl
 
+from playstate.core.results import Results
+from playstate.core.words import player_label, team_label
 from playstate.report.markup import Html, section, tag
 from playstate.report.network import network
 from playstate.report.pitch import pitch_figure
 from playstate.report.teams import team_chip, team_class
-from playstate.results.stored import Results
-from playstate.results.words import player_label, team_label
 
 _MAPS = {
     "Passes": ("pass", "throw_in"),

@@ -6,13 +6,13 @@ from typing import Any
 
 import polars as pl
 
-from playstate.game import ACTIONS
-from playstate.physical import SPEED_BANDS_M_S
+from playstate.core.game import ACTIONS
+from playstate.core.results import Results
+from playstate.core.words import plural, term
+from playstate.measures.players import BANDS, COUNTS, EFFECTIVE_BANDS, LEAST_SHARE, with_rates
+from playstate.measures.running import SPEED_BANDS_M_S
 from playstate.report.markup import Cell, Column, Html, bar, legend, number, section, table, tag
 from playstate.report.teams import team_chip, team_class
-from playstate.results.players import BANDS, COUNTS, EFFECTIVE_BANDS, LEAST_SHARE, with_rates
-from playstate.results.stored import Results
-from playstate.results.words import plural, term
 
 _KM_H = 3.6
 _BAND_TITLES = ("Walk", "Jog", "Run", "High speed", "Sprint")

@@ -1,8 +1,8 @@
 """Each team's colour, which is the same in every figure."""
 
+from playstate.core.results import Results
+from playstate.core.words import team_label
 from playstate.report.markup import Html, tag
-from playstate.results.stored import Results
-from playstate.results.words import team_label
 
 
 def team_class(results: Results, team: str | None) -> str:

@@ -6,9 +6,9 @@ from typing import Any
 
 import polars as pl
 
-from playstate.report.markup import Column, Html, bar, legend, number, section, table, tag
-from playstate.report.teams import team_chip, team_class
-from playstate.results.effective_time import (
+from playstate.core.results import Results
+from playstate.core.words import clock, plural, team_label, term
+from playstate.measures.effective_time import (
     STATES,
     clock_start_s,
     period_name,
@@ -17,8 +17,8 @@ from playstate.results.effective_time import (
     spells,
     time_lost,
 )
-from playstate.results.stored import Results
-from playstate.results.words import clock, plural, team_label, term
+from playstate.report.markup import Column, Html, bar, legend, number, section, table, tag
+from playstate.report.teams import team_chip, team_class
 
 STATE_NAMES = dict(zip(STATES, ("In play", "Stopped", "Unknown"), strict=True))
 _LETTERS = {

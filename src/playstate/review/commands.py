@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from playstate.arrays import nearest
-from playstate.game import ACTIONS, RESTARTS
+from playstate.core.arrays import nearest
+from playstate.core.game import ACTIONS, RESTARTS
 from playstate.review.draft import Draft
 from playstate.review.items import Declined, Item
 from playstate.review.rules import decide, is_dead

@@ -5,11 +5,11 @@ from threading import Lock
 
 import numpy as np
 
-from playstate.actions import default_evidence
 from playstate.actions.decisions import Belief, evidence_of
+from playstate.actions.default import default_evidence
+from playstate.actions.settings import ActionSettings
 from playstate.actions.spells import find_spells
-from playstate.actions.weights import ActionWeights
-from playstate.arrays import Floats
+from playstate.core.arrays import Floats
 from playstate.models.file import Model
 from playstate.motion import Motion, find_motion
 from playstate.review.items import Item
@@ -25,7 +25,7 @@ class Evidence:
         self._sheet, self._model = sheet, model
         self._suggestions = [each for each in suggestions if each.kind == "action"]
         self.has_suggestions = bool(self._suggestions)
-        self.weights = ActionWeights(**(model.card.settings.get("weights", {}) if model else {}))
+        self.weights = ActionSettings.of(model) if model else ActionSettings()
         self._motions: dict[int, Motion] = {}
         self._logits: dict[int, Floats] = {}
         self._motions_lock = Lock()

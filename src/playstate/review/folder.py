@@ -2,23 +2,21 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from playstate.errors import Refusal
-from playstate.labelled import LabelledMatch
-from playstate.match import Match
+from playstate.core.errors import Refusal
+from playstate.core.labelled import LabelledMatch
+from playstate.core.recording import Recording
+from playstate.folder.analysed import read_as_analysed
+from playstate.folder.layout import find_table
+from playstate.folder.read import read_summary
 from playstate.models.file import SHIPPED, Model, load_model
-from playstate.read.folder import read_labelled
 from playstate.read.labels import read_actions
-from playstate.read.match_folder import find_table
-from playstate.read.recordings import place_videos
-from playstate.read.table import read_table
-from playstate.recording import Recording
-from playstate.results.stored import read_summary
+from playstate.read.videos.recordings import place_videos
 from playstate.review.items import Item
 from playstate.review.rows import Sheet
 
@@ -64,7 +62,7 @@ def read_folder(
     video_offsets: Sequence[str] = (),
 ) -> Folder:
     summary = read_summary(path)
-    labelled = _as_analysed(path, summary)
+    labelled = read_as_analysed(path, summary)
     notes: list[str] = []
     if video_offsets and not videos:
         raise Refusal("--video-offset", "no video was given", "Add --video FILE")
@@ -81,37 +79,6 @@ def read_folder(
     playable = tuple(each for each in recordings if not _why_unplayable(each.path))
     chosen = _action_model(summary, model, notes)
     return Folder(path, summary, labelled, Sheet(labelled.match), chosen, playable, tuple(notes))
-
-
-def _as_analysed(path: Path, summary: dict[str, Any]) -> LabelledMatch:
-    """The user's own tracking file, unlike playstate's copy, may need options to be read."""
-    tracking = find_table(path, "tracking")
-    if tracking is None:
-        cause = "there is no tracking to replay, as after `analyze --only status`"
-        raise Refusal(path, cause, "Analyse the match again without --only")
-    is_users = tracking.name not in summary.get("files", ())
-    cause = "this file does not read as it did in the analysis, which may have had options"
-    unlike = Refusal(tracking, cause, "Analyse it into a new folder, and review that")
-    try:
-        labelled = read_labelled(path, use_ball=summary["ball_used"])
-    except Refusal as refusal:
-        if is_users and Path(refusal.source).name == tracking.name:
-            raise unlike from refusal
-        raise
-    reading = json.loads(json.dumps(labelled.match.quality | {"notes": None}))
-    if is_users and reading != summary["data_quality"]["reading"] | {"notes": None}:
-        raise unlike
-    return replace(labelled, match=_with_names(labelled.match, path / "players.csv"))
-
-
-def _with_names(match: Match, players: Path) -> Match:
-    """The names in players.csv may come from a roster that the tracking does not hold."""
-    if not players.exists():
-        return match
-    rows = read_table(players, ["team", "player", "name"])["team", "player", "name"].rows()
-    names = {(team, id): name for team, id, name in rows}
-    named = (replace(p, name=names.get((p.team, p.id)) or p.name) for p in match.players)
-    return replace(match, players=tuple(named))
 
 
 def _why_unplayable(file: Path) -> str | None:
@@ -138,7 +105,7 @@ def _action_model(
     shipped = SHIPPED / f"{Path(str(used.get('name'))).name}.model"
     if shipped.is_file():
         model = load_model(shipped)
-        if json.loads(json.dumps(asdict(model.card))).items() <= used.items():
+        if json.loads(json.dumps(model.card.as_json())).items() <= used.items():
             return model
     notes.append(
         f"The action model {used.get('name')} is not at hand, so corrections draw only on its "

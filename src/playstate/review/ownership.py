@@ -4,11 +4,10 @@ import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from playstate.disk import replace_file
-from playstate.errors import Refusal
+from playstate.core.disk import checksums, file_checksum, replace_file
+from playstate.core.errors import Refusal
 from playstate.review.files import REWRITTEN
 from playstate.review.store import Store
-from playstate.write.folder import checksums, file_checksum
 
 
 def take_over(folder: Path, analysed: Mapping[str, str], store: Store) -> Iterator[str]:

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from playstate.game import ACTIONS, RESTARTS
-from playstate.match import Period
+from playstate.core.game import ACTIONS, RESTARTS
+from playstate.core.match import Period
 from playstate.motion.glitches import LONGEST_BRIDGE_S
 from playstate.review.folder import Folder
 from playstate.review.items import CLIP_MARGIN_S

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from playstate import tables
-from playstate.arrays import length, nearest
-from playstate.match import Match, Period
+from playstate.core import tables
+from playstate.core.arrays import length, nearest
+from playstate.core.match import Match, Period
 from playstate.review.items import Item, Kind, State, in_order
 from playstate.status.result import Stoppage
 

@@ -6,7 +6,7 @@ to both.
 
 from dataclasses import replace
 
-from playstate.game import SHORTEST_DRIVE_S
+from playstate.core.game import SHORTEST_DRIVE_S
 from playstate.review.draft import Draft
 from playstate.review.items import Declined, Item
 

@@ -11,12 +11,12 @@ from fastapi.responses import FileResponse, JSONResponse, PlainTextResponse, Res
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
 from playstate.review import replay
+from playstate.review.background_jobs import background_jobs
 from playstate.review.commands import Command
 from playstate.review.items import Declined
 from playstate.review.session import Review, Stale
-from playstate.review.upkeep import kept_up
 
 LOOPBACK = "127.0.0.1"
 _PAGE = Path(__file__).parent / "page"
@@ -43,7 +43,7 @@ def serve(review: Review, port: int, announce: Callable[[str], None]) -> None:
     # Without this, each answer's body waits some 40 ms behind its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     port = listener.getsockname()[1]
-    with listener, kept_up(review) as is_ready:
+    with listener, background_jobs(review) as is_ready:
         app = OwnPageOnly(build_app(review, is_ready), port)
         announce(f"http://{LOOPBACK}:{port}/")
         config = uvicorn.Config(

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from threading import RLock
 from typing import Any
 
+from playstate.core.disk import checksums
+from playstate.folder.layout import REVIEW
 from playstate.review.checked import Checked, checked_spans
 from playstate.review.commands import Command, carry_out
 from playstate.review.draft import Draft
@@ -15,7 +17,6 @@ from playstate.review.items import Declined, Item
 from playstate.review.neighbours import help_neighbours
 from playstate.review.ownership import check_unchanged, take_over, write_claimed
 from playstate.review.store import Changes, Edit, Store
-from playstate.write.folder import REVIEW, checksums
 
 
 class Stale(Exception):

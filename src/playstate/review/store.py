@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
 from playstate.review.items import Item
 
 FORMAT_VERSION = 1

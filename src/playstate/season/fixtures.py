@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
 
-from playstate.errors import Refusal
-from playstate.game import Pitch
-from playstate.read.match_folder import find_table
+from playstate.core.errors import Refusal
+from playstate.core.game import Pitch
+from playstate.folder.layout import find_table
 from playstate.read.names import same_id
-from playstate.read.pitch import parse_pitch
-from playstate.read.table import read_table
+from playstate.read.tabular.table import read_table
+from playstate.read.tracking.pitch import parse_pitch
 from playstate.season.inputs import MatchInput
 from playstate.season.spelling import folded
 

@@ -1,9 +1,8 @@
 """The season folder: a match folder and a record for each match, and the season's own files."""
 
-import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -12,13 +11,14 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from playstate import __version__
-from playstate.errors import Refusal
+from playstate.core.disk import checksum, checksums, file_checksum, refusing_os_errors
+from playstate.core.errors import Refusal
+from playstate.core.staging import publish, tidy
 from playstate.export.xlsx import workbook
+from playstate.folder.layout import REPORT, TRACKING
+from playstate.folder.write import is_reviewed
 from playstate.models.file import Model
-from playstate.report import REPORT
-from playstate.season.task import FORMAT_VERSION, Task, read_record, sha256
-from playstate.write.folder import TRACKING, checksums, is_reviewed, refusing_os_errors
-from playstate.write.staging import publish, tidy
+from playstate.season.task import FORMAT_VERSION, Task, read_record
 
 if TYPE_CHECKING:
     from playstate.season.inputs import MatchInput
@@ -28,6 +28,7 @@ RECORDS = ".playstate-season"
 MATCHES = "matches"
 TABLES = ("matches", "teams", "team_matches", "players", "player_matches")
 _WORKBOOK = "season.xlsx"
+_part_checksum = cache(checksum)  # every match has the same models
 _FILES = (*(f"{name}.csv" for name in TABLES), _WORKBOOK, REPORT, INDEX)
 
 
@@ -64,7 +65,7 @@ class SeasonFolder:
         is_in_place = match.source.name == TRACKING and is_reviewed(match.source.parent)
         folder = match.source.parent if is_in_place else self.path / MATCHES / match.name
         record = self.path / RECORDS / f"{match.name}.json"
-        settings = hashlib.sha256(text.encode()).hexdigest()
+        settings = checksum(text.encode())
         about = match.name, match.source, match.place, tuple(files)
         return Task(*about, options, models, settings, folder, record)
 
@@ -99,7 +100,9 @@ class SeasonFolder:
         present = [name for name in _FILES if (self.path / name).exists()]
         for name in present:
             is_ours = (
-                bool(written) if name == INDEX else sha256(self.path / name) == written.get(name)
+                bool(written)
+                if name == INDEX
+                else file_checksum(self.path / name) == written.get(name)
             )
             if not is_ours:
                 cause = "playstate did not write this file as it is, and will not replace it"
@@ -110,13 +113,8 @@ class SeasonFolder:
 def _described(setting: Any) -> Any:
     """What JSON cannot hold: a model, a table or a pitch."""
     if isinstance(setting, Model):
-        parts = {name: _digest(part) for name, part in setting.parts.items()}
-        return [setting.name, asdict(setting.card), parts]
+        parts = {name: _part_checksum(part) for name, part in setting.parts.items()}
+        return [setting.name, setting.card.as_json(), parts]
     if isinstance(setting, pl.DataFrame):
         return setting.write_csv()
     return setting.to_csv() if hasattr(setting, "to_csv") else repr(setting)
-
-
-@cache
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()

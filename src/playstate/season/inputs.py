@@ -8,21 +8,15 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 
-from playstate.errors import Refusal
-from playstate.read.files import read_head
+from playstate.core.errors import Refusal
+from playstate.core.files import read_head
+from playstate.folder.layout import FILES, TRACKING, has_summary
 from playstate.read.names import natural
 from playstate.read.providers.companions import Companions
 from playstate.read.providers.errors import reading_as
-from playstate.read.providers.kinds import (
-    HAWK_EYE_BALL,
-    METRICA_AWAY,
-    UNKNOWN,
-    Kind,
-    recognise,
-)
+from playstate.read.providers.kinds import HAWK_EYE_BALL, METRICA_AWAY, UNKNOWN, Kind, recognise
 from playstate.read.vests import is_vest_folder
 from playstate.season.folder import RECORDS
-from playstate.write.folder import FILES, SUMMARY, TRACKING
 
 _PACKING = r"(\.(gz|bz2|xz|zip|zst))?"
 _ENDING = re.compile(rf"(\.(csv|tsv|txt|dat|parquet|jsonl?|xml))?{_PACKING}$", re.IGNORECASE)
@@ -63,7 +57,7 @@ def find_matches(
         files = [file for file in files if os.path.realpath(file) not in named]
         own = list(_matches_in(directory, files, folder))
         used = {file for match in own for file in match.files}
-        if not (directory / SUMMARY).exists():
+        if not has_summary(directory):
             spare += [file for file in files if file not in used and _is_worth_a_note(file)]
         elif not own:
             trackless.append(directory.relative_to(folder).as_posix())
@@ -128,7 +122,7 @@ def _matches_in(directory: Path, files: list[Path], top: Path) -> Iterator[Match
         name, place = (text.encode(errors="replace").decode() for text in (name, place))
         return MatchInput(name, source, place, tuple(sorted(read)), next(iter(rosters), None))
 
-    if (directory / SUMMARY).exists() and (directory / TRACKING).exists():
+    if has_summary(directory) and (directory / TRACKING).exists():
         yield match(directory / TRACKING, True)
     elif is_vest_folder(directory):
         yield match(directory, True, *(file for file in files if _DATA.search(file.name)))

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 import loky
 
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
 
 T = TypeVar("T")
 Finished = Generator[tuple[T, str | None], None, None]

@@ -10,8 +10,9 @@ from urllib.parse import quote
 import polars as pl
 
 from playstate import __version__
-from playstate.game import RESTARTS
-from playstate.report import REPORT
+from playstate.core.game import RESTARTS
+from playstate.core.words import clock, counted, plural, term
+from playstate.folder.layout import REPORT
 from playstate.report.basis import models_block
 from playstate.report.markup import (
     Cell,
@@ -28,7 +29,6 @@ from playstate.report.markup import (
 )
 from playstate.report.players import who
 from playstate.report.time_use import STATE_NAMES, state_bar
-from playstate.results.words import clock, counted, plural, term
 from playstate.season.tables import SIDES, MatchRows
 
 Tables = Mapping[str, pl.DataFrame]

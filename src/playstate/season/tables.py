@@ -7,12 +7,12 @@ from typing import Any
 
 import polars as pl
 
-from playstate.errors import Refusal
-from playstate.game import ACTIONS, RESTARTS
+from playstate.core.errors import Refusal
+from playstate.core.game import ACTIONS, RESTARTS
+from playstate.core.results import Results
+from playstate.measures.effective_time import share_in_play, time_lost
+from playstate.measures.players import COUNTS, MEASURES, with_rates
 from playstate.read.names import natural
-from playstate.results.effective_time import share_in_play, time_lost
-from playstate.results.players import COUNTS, MEASURES, with_rates
-from playstate.results.stored import Results
 from playstate.season.fixtures import Fixture
 from playstate.season.spelling import first_spellings
 from playstate.season.task import Task

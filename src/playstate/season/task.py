@@ -1,6 +1,5 @@
 """One match's analysis, and the record by which a later run knows that it is still good."""
 
-import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,10 +7,11 @@ from typing import Any
 
 from playstate import __version__
 from playstate.analysis import analyze
-from playstate.disk import replace_file
-from playstate.errors import Refusal
+from playstate.core.disk import file_checksum, replace_file
+from playstate.core.errors import Refusal
+from playstate.folder.layout import TRACKING, has_summary, written_files
+from playstate.folder.write import check_folder
 from playstate.models.file import Model
-from playstate.write.folder import SUMMARY, TRACKING, check_folder
 
 FORMAT_VERSION = 1
 
@@ -31,15 +31,15 @@ class Task:
 
     @property
     def is_of_a_match_folder(self) -> bool:
-        return self.source.name == TRACKING and self.source.with_name(SUMMARY).exists()
+        return self.source.name == TRACKING and has_summary(self.source.parent)
 
     def is_done(self) -> bool:
         """Whether the match folder is whole, and came from these files with these settings."""
-        record, written = read_record(self.record), read_record(self.folder / SUMMARY).get("files")
+        record, written = read_record(self.record), written_files(self.folder)
         return (
             record.get("settings") == self.settings
             and bool(written)
-            and all((self.folder / name).exists() for name in written or ())
+            and all((self.folder / name).exists() for name in written)
             and not self.has_changed_files()
         )
 
@@ -95,14 +95,10 @@ def read_record(path: Path) -> dict[str, Any]:
         return {}
 
 
-def sha256(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
 def _describe(file: Path, before: dict[str, Any] | None = None) -> dict[str, Any]:
     """Reads the file only if its size or dates are not as `before`."""
     stat = file.stat()
     facts = {"name": file.name, "stat": [stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns]}
     is_untouched = before is not None and before["stat"] == facts["stat"]
-    return {**facts, "sha256": before["sha256"] if before and is_untouched else sha256(file)}
+    sha256 = before["sha256"] if before and is_untouched else file_checksum(file)
+    return {**facts, "sha256": sha256}

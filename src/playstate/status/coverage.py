@@ -1,6 +1,6 @@
 """Where enough players are seen to say anything."""
 
-from playstate.arrays import Bools, runs
+from playstate.core.arrays import Bools, runs
 from playstate.motion import Motion
 
 FEWEST_PLAYERS = 5

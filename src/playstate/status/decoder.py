@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playstate.arrays import Bools, Floats, Ints, running_total, sigmoid, softmax
-from playstate.game import RESTARTS
-from playstate.lattice import Lattice, pairs_in_ranges
+from playstate.core.arrays import Bools, Floats, Ints, running_total, sigmoid, softmax
+from playstate.core.game import RESTARTS
+from playstate.core.lattice import Lattice, pairs_in_ranges
 from playstate.status.durations import duration_density
 from playstate.status.evidence import STEP_S, StatusEvidence
 from playstate.status.places import ANYWHERE
-from playstate.status.weights import StatusWeights
+from playstate.status.settings import StatusSettings
 
 _LEAST_EDGE_LOGIT = -4.5
 _MOST_CUTS_SPANNED = 150
@@ -28,7 +28,7 @@ class DecodedStatus:
     dead: Floats  # (frames,) probability
 
 
-def decode_status(evidence: StatusEvidence, weights: StatusWeights) -> DecodedStatus:
+def decode_status(evidence: StatusEvidence, weights: StatusSettings) -> DecodedStatus:
     frames = len(evidence.time)
     cuts = _possible_cuts(evidence)
     later = np.arange(1, len(cuts) + 1)

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from playstate.arrays import Bools, Floats, Ints, calibrated, runs, sigmoid
-from playstate.match import Period
+from playstate.core.arrays import Bools, Floats, Ints, calibrated, runs, sigmoid
+from playstate.core.match import Match, Period
 from playstate.models.file import Model
 from playstate.motion import Motion
 from playstate.motion.ball import time_touches
@@ -14,21 +14,25 @@ from playstate.status.decoder import decode_status
 from playstate.status.evidence import STEP_S, StatusEvidence, status_evidence
 from playstate.status.restarts import Restart, find_restart
 from playstate.status.result import Status, Stoppage
-from playstate.status.weights import StatusWeights
+from playstate.status.settings import StatusSettings
 
 _FIRST_TOUCH_REACH_S = 1.2
 _SHORTEST_SEEN_S = 1.0
 
 
-def default_status(period: Period, motion: Motion, model: Model) -> Status:
-    weights = StatusWeights(**model.card.settings["weights"])
+def default_status(match: Match, motions: list[Motion], model: Model) -> list[Status]:
+    return [_period_status(*each, model) for each in zip(match.periods, motions, strict=True)]
+
+
+def _period_status(period: Period, motion: Motion, model: Model) -> Status:
+    weights = StatusSettings.of(model)
     known = enough_players(motion, weights.longest_blink_s)
     evidence = status_evidence(motion, known, model, weights)
     return status_from(period, motion, known, evidence, weights)
 
 
 def status_from(
-    period: Period, motion: Motion, known: Bools, evidence: StatusEvidence, weights: StatusWeights
+    period: Period, motion: Motion, known: Bools, evidence: StatusEvidence, weights: StatusSettings
 ) -> Status:
     decoded = decode_status(evidence, weights)
     restarts = [

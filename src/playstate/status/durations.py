@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from playstate.arrays import Floats
-from playstate.game import RESTARTS
+from playstate.core.arrays import Floats
+from playstate.core.game import RESTARTS
 
 # Log-normal: the median in seconds, and the spread of its logarithm. Round figures for the
 # professional game; the decoder uses them only as a gentle prior.

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playstate.arrays import Bools, Floats, Ints, length, log_softmax, sigmoid
+from playstate.core.arrays import Bools, Floats, Ints, length, log_softmax, sigmoid
 from playstate.models.file import Model
 from playstate.models.network import Network
 from playstate.models.pieces import run_in_pieces
 from playstate.motion import RATE_HZ, Motion
 from playstate.status.pace import pace_logits
 from playstate.status.places import place_fit
-from playstate.status.weights import StatusWeights
+from playstate.status.settings import StatusSettings
 
 STRIDE = 2
 STEP_S = STRIDE / RATE_HZ
@@ -39,7 +39,7 @@ class StatusEvidence:
 
 
 def status_evidence(
-    motion: Motion, known: Bools, model: Model, weights: StatusWeights
+    motion: Motion, known: Bools, model: Model, weights: StatusSettings
 ) -> StatusEvidence:
     network = Network(model.parts["status.onnx"])
     time, known = motion.time[::STRIDE], known[::STRIDE]

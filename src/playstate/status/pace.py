@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from playstate.arrays import Floats, length, running_total
+from playstate.core.arrays import Floats, length, running_total
 from playstate.motion import Motion
 
 _QUANTILES = np.array([0.25, 0.5, 0.75, 0.95])

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from playstate.arrays import Floats, length
-from playstate.game import (
+from playstate.core.arrays import Floats, length
+from playstate.core.game import (
     GOAL_AREA_DEPTH_M,
     GOAL_AREA_HALF_WIDTH_M,
     PENALTY_SPOT_M,

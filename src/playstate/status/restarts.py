@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playstate.arrays import Floats, length, nearest, softmax
-from playstate.game import RESTARTS
+from playstate.core.arrays import Floats, length, nearest, softmax
+from playstate.core.game import RESTARTS
 from playstate.motion import Motion
 from playstate.status.evidence import StatusEvidence
 from playstate.status.places import ANYWHERE, nearest_spots, place_fit

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playstate.arrays import Bools, Floats, nearest, within
+from playstate.core.arrays import Bools, Floats, nearest, within
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playstate.arrays import Floats, Ints
+from playstate.core.arrays import Floats, Ints
 
 UNPLACED = -1
 

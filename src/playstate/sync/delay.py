@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playstate.arrays import Floats
-from playstate.match import Period
+from playstate.core.arrays import Floats
+from playstate.core.match import Period
 from playstate.read.clock import NOMINAL_START_S
 from playstate.sync.touches import Options
 

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from playstate.arrays import Ints
-from playstate.match import Match
+from playstate.core.arrays import Ints
+from playstate.core.match import Match
 
 NOBODY = -1
 

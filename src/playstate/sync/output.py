@@ -6,9 +6,9 @@ from pathlib import Path
 
 import polars as pl
 
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
+from playstate.core.staging import publish
 from playstate.sync.placing import NOT_A_TOUCH, SyncedEvents
-from playstate.write.staging import publish
 
 _ENDINGS = (".csv", ".parquet")
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playstate.arrays import Bools, Floats, Ints
-from playstate.match import Period
+from playstate.core.arrays import Bools, Floats, Ints
+from playstate.core.match import Period
 from playstate.sync.alignment import UNPLACED, align
 from playstate.sync.delay import Delay, find_clock
 from playstate.sync.touches import Options, Role, Touches

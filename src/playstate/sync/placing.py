@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from playstate.arrays import Floats, Ints
-from playstate.errors import Refusal
-from playstate.match import Match
-from playstate.read.events import Events
+from playstate.core.arrays import Floats, Ints
+from playstate.core.errors import Refusal
+from playstate.core.match import Match
+from playstate.read.labels.events import Events
 from playstate.sync.identities import NOBODY, readings
 from playstate.sync.period import Placing, place_period
 from playstate.sync.touches import Role, period_touches, role_of

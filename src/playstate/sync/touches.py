@@ -7,9 +7,9 @@ from enum import IntEnum
 import numpy as np
 import polars as pl
 
-from playstate.arrays import Floats, Ints
-from playstate.game import KICKS
-from playstate.match import Match
+from playstate.core.arrays import Floats, Ints
+from playstate.core.game import KICKS
+from playstate.core.match import Match
 
 
 class Role(IntEnum):

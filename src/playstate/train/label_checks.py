@@ -3,10 +3,10 @@
 import numpy as np
 import polars as pl
 
-from playstate.arrays import nearest
-from playstate.errors import Refusal
-from playstate.labelled import LabelledMatch, Labels
-from playstate.results.words import clock
+from playstate.core.arrays import nearest
+from playstate.core.errors import Refusal
+from playstate.core.labelled import LabelledMatch, Labels
+from playstate.core.words import clock
 
 # Real play never runs this long without a stoppage, let alone an action.
 _LONGEST_SILENCE_S = 1200

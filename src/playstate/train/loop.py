@@ -14,10 +14,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from playstate.disk import replace_file
-from playstate.errors import Refusal
+from playstate.core.disk import replace_file
+from playstate.core.errors import Refusal
+from playstate.core.parallel import in_step
+from playstate.core.progress import Progress, silent
 from playstate.models.device import choose_device, mixed_precision, working_precision
-from playstate.parallel import in_step
 
 Batch = dict[str, Tensor]
 
@@ -32,7 +33,7 @@ class Run:
     device: str | None = None
     # Written as training goes, and carried on from if it is there. The caller removes it.
     checkpoint: Path | None = None
-    progress: Callable[[str, float, float], None] | None = None
+    progress: Progress = silent
 
 
 @dataclass(frozen=True)
@@ -78,8 +79,7 @@ def run_training(
         optimiser.zero_grad()
         step_loss = 0.0
         for part in range(plan.batches_per_step):
-            if run.progress:
-                run.progress(title, step + part / plan.batches_per_step, plan.steps)
+            run.progress(title, step + part / plan.batches_per_step, plan.steps)
             batch = {name: values.to(device) for name, values in next(batches).items()}
             with mixed_precision(device):
                 loss = loss_of(batch) / plan.batches_per_step

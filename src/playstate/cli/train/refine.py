@@ -9,7 +9,8 @@ from typer import Option
 from playstate.cli.options import Encoding
 from playstate.cli.terminal import progress
 from playstate.cli.train.shared import Licence, ModelFile, Seed, Steps, save_trained
-from playstate.errors import require_extra
+from playstate.core.errors import require_extra
+from playstate.models.methods import Method
 
 
 def refine(
@@ -30,9 +31,9 @@ def refine(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Learn how play goes on and how a detector errs. JSON pairs up by key, tables by folder."""
-    require_extra("train", "torch", "onnx", source="train")
+    require_extra("train", *Method.packages, source="train")
     from playstate.models.file import check_destination
-    from playstate.train.refine import train_refiner
+    from playstate.train.refine.training import train_refiner
 
     check_destination(output)
     with progress() as report:

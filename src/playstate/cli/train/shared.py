@@ -1,20 +1,17 @@
 """What the training commands share: their options, and the way from folders to a model file."""
 
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from playstate.cli.terminal import progress
-from playstate.errors import Refusal
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from playstate.models.file import Model
+from playstate.core.errors import Refusal
+from playstate.models.file import Model, check_destination
+from playstate.models.methods import DEFAULT, Method, methods_for
 
 FROM_NOTHING = "nothing"
 
@@ -43,30 +40,38 @@ Seed = Annotated[int, Option(min=0, max=2**31, help="The same seed gives the sam
 Licence = Annotated[str | None, Option(metavar="TEXT", help="Recorded in the model.")]
 
 
-def given_options(method: str, options: dict[str, Any], usable: Iterable[str]) -> dict[str, Any]:
-    """Those that were set. One that the method would ignore is refused."""
-    given = {name: value for name, value in options.items() if value is not None}
-    for name in given.keys() - set(usable):
-        raise Refusal(_flag(name), f"the method {method} has no use for it", "Leave it out")
-    return given
+def method_option(task: str) -> Any:
+    names = "|".join(methods_for(task))
+    return Option("--method", metavar=f"[{names}]", help="Ours, or a published one.")
+
+
+def choose_method(task: str, name: str, options: dict[str, Any]) -> tuple[Method, dict[str, Any]]:
+    """The method, and those options that were set. One that it would ignore is refused."""
+    known = methods_for(task)
+    if name not in known:
+        remedy = f"Choose one of: {', '.join(known)}"
+        raise Refusal(f"--method {name}", "there is no such method", remedy)
+    given = {option: value for option, value in options.items() if value is not None}
+    for option in given.keys() - set(known[name].options):
+        raise Refusal(_flag(option), f"the method {name} has no use for it", "Leave it out")
+    return known[name], given
 
 
 def train_on_folders(
-    task: str,
-    method: str,
-    train: "Callable[..., Model]",
+    method: Method,
     folders: Sequence[Path],
     *,
     reading: dict[str, Any],
     options: dict[str, Any],
     licence: str | None,
     output: Path,
+    **unrecorded: Any,
 ) -> None:
-    """Calls `train(matches, progress=..., **options)`, and saves the model with its command."""
-    from playstate.models.file import check_destination
-    from playstate.read.folder import read_labelled
-    from playstate.read.footpass_tracking import each_match
+    """Trains a model, and saves it with the command that made it, which holds the `options`."""
+    from playstate.folder.labelled import read_labelled
+    from playstate.read.providers.footpass import each_match
 
+    task, train = method.task, method.trainer()
     is_from_nothing = options.get("start") == FROM_NOTHING
     if not folders and not is_from_nothing:
         raise Refusal(f"train {task}", "no match was given", "Name one or more match folders")
@@ -74,7 +79,7 @@ def train_on_folders(
 
     # Only names go into the model, which may be shared: never this machine's paths.
     words = ["playstate", "train", task, *(folder.resolve().name for folder in folders)]
-    words += ["--method", method] if method != "default" else []
+    words += ["--method", method.name] if method.name != DEFAULT else []
     for name, value in options.items():
         words += [_flag(name), Path(str(value)).name]
 
@@ -84,12 +89,12 @@ def train_on_folders(
             report("Reading the matches", index, len(paths))
             matches.append(read_labelled(path, **reading))
         options = options | {"start": None} if is_from_nothing else options
-        model = train(matches, progress=report, **options)
+        model = train(matches, progress=report, **options, **unrecorded)
     save_trained(model, words, licence, output)
     print(f"Done. Use it with: playstate analyze TRACKING --model {shlex.quote(str(output))}")
 
 
-def save_trained(model: "Model", words: list[str], licence: str | None, output: Path) -> None:
+def save_trained(model: Model, words: list[str], licence: str | None, output: Path) -> None:
     """`words` are the command that made it, but for its output."""
     command = shlex.join([*words, "-o", output.name])
     card = replace(model.card, command=command, licence=licence or model.card.licence)

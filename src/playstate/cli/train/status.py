@@ -1,8 +1,5 @@
 """`playstate train status`."""
 
-from collections.abc import Callable
-from enum import StrEnum
-from functools import partial
 from typing import Annotated, Any
 
 from typer import Option
@@ -16,24 +13,17 @@ from playstate.cli.train.shared import (
     SimulatedShare,
     Start,
     Steps,
-    given_options,
+    choose_method,
+    method_option,
     train_on_folders,
 )
-from playstate.errors import require_extra
-
-
-class Method(StrEnum):
-    DEFAULT = "default"
-    LANG_LR = "lang-lr"
-    LANG_DT = "lang-dt"
-    LANG_RF = "lang-rf"
-    LANG_ADABOOST = "lang-adaboost"
+from playstate.models.methods import DEFAULT
 
 
 def status(
     output: ModelFile,
     folders: Folders = None,
-    method: Annotated[Method, Option(help="Ours, or a published one.")] = Method.DEFAULT,
+    method: Annotated[str, method_option("status")] = DEFAULT,
     steps: Steps = None,
     start: Start = None,
     simulated_share: SimulatedShare = None,
@@ -49,28 +39,14 @@ def status(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Learn when the ball is in play, from each folder's stoppages.csv."""
-    ours = {"steps": steps, "start": start, "simulated_share": simulated_share}
-    langs = {"every_nth_frame": every_nth_frame, "trials": trials}
-    options = given_options(method, ours | langs, ours if method == Method.DEFAULT else langs)
+    given: dict[str, Any] = {"steps": steps, "start": start, "simulated_share": simulated_share}
+    given |= {"every_nth_frame": every_nth_frame, "trials": trials}
+    chosen, options = choose_method("status", method, given)
     train_on_folders(
-        "status",
-        method,
-        _trainer(method),
+        chosen,
         folders or [],
         reading={"meta": meta or (), "pitch": pitch, "units": units, "encoding": encoding},
         options=options | {"seed": seed},
         licence=licence,
         output=output,
     )
-
-
-def _trainer(method: Method) -> Callable[..., Any]:
-    if method == Method.DEFAULT:
-        require_extra("train", "torch", "onnx", "sklearn", source="train")
-        from playstate.train.status import train_status
-
-        return train_status
-    require_extra("train", "sklearn", source="train")
-    from playstate.train.lang import train_lang
-
-    return partial(train_lang, method=method.value)

@@ -1,8 +1,6 @@
 """`playstate train video`."""
 
-from collections.abc import Callable
 from enum import StrEnum
-from functools import partial
 from typing import Annotated, Any
 
 from typer import Option
@@ -14,16 +12,11 @@ from playstate.cli.train.shared import (
     ModelFile,
     Seed,
     Steps,
-    given_options,
+    choose_method,
+    method_option,
     train_on_folders,
 )
-from playstate.errors import require_extra
-
-
-class Method(StrEnum):
-    DEFAULT = "default"
-    TAAD = "taad"
-    TAAD_GNN = "taad-gnn"
+from playstate.models.methods import DEFAULT
 
 
 class Size(StrEnum):
@@ -34,7 +27,7 @@ class Size(StrEnum):
 def video(
     output: ModelFile,
     folders: Folders = None,
-    method: Annotated[Method, Option(help="Ours, or a published one.")] = Method.DEFAULT,
+    method: Annotated[str, method_option("video")] = DEFAULT,
     start: Annotated[
         str | None,
         Option(
@@ -72,32 +65,18 @@ def video(
 
     Run the same command again to carry on after it was stopped.
     """
-    ours = {"steps": steps, "backbone": backbone}
-    theirs = {"size": size and size.value, "epochs": epochs, "batch": batch}
-    theirs |= {"bystanders": bystanders}
-    both = {"start": start, "device": device}
-    usable = both | (ours if method == Method.DEFAULT else theirs)
-    options = given_options(method, both | ours | theirs, usable)
+    given: dict[str, Any] = {"start": start, "device": device, "steps": steps, "backbone": backbone}
+    given |= {"size": size and size.value, "epochs": epochs}
+    given |= {"batch": batch, "bystanders": bystanders}
+    chosen, options = choose_method("video", method, given)
     checkpoint = output.with_name(f"{output.name}.checkpoint")
     train_on_folders(
-        "video",
-        method,
-        partial(_trainer(method), checkpoint=checkpoint),
+        chosen,
         folders or [],
         reading={"pitch": pitch, "units": units, "encoding": encoding},
         options=options | {"seed": seed},
         licence=licence,
         output=output,
+        checkpoint=checkpoint,
     )
     checkpoint.unlink(missing_ok=True)
-
-
-def _trainer(method: Method) -> Callable[..., Any]:
-    require_extra("video", "torch", "onnx", "av", "timm", "torchvision", source="train")
-    if method == Method.DEFAULT:
-        from playstate.train.crops import train_video
-
-        return train_video
-    from playstate.train.taad import train_taad
-
-    return partial(train_taad, method=method.value)

@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from pathlib import Path
 
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
 from playstate.read.providers.kinds import UNKNOWN, Kind, recognise
 
 _OWN_FILES = "Give --meta the provider's own files for this match"

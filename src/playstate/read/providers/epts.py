@@ -12,19 +12,19 @@ from typing import Any
 import polars as pl
 from kloppy import metrica
 
-from playstate.errors import Refusal
-from playstate.read.files import cut_off, read_utf8
+from playstate.core.errors import Refusal
+from playstate.core.files import cut_off, read_utf8
 from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
 from playstate.read.providers.rows import record, refuse_another_match
 from playstate.read.providers.sheets import clubs, frame_clock, load_metadata, members, stated_pitch
-from playstate.read.samples import Recording
-from playstate.read.units import UNITS
+from playstate.read.tracking.samples import RawTracking
+from playstate.read.tracking.units import UNITS
 
 _COMMAS = bytes.maketrans(b":;", b",,")
 
 
-def read(path: Path, companions: Companions) -> Recording:
+def read(path: Path, companions: Companions) -> RawTracking:
     meta = companions.one(kinds.EPTS_META)
     metadata = load_metadata(metrica.load_tracking_epts, meta)
 

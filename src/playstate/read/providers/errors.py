@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from polars.exceptions import PanicException
 
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
 
 
 @contextmanager

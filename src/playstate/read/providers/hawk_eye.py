@@ -9,9 +9,9 @@ from xml.etree import ElementTree
 
 import polars as pl
 
-from playstate.errors import Refusal
-from playstate.game import Pitch
-from playstate.read.files import read_bytes, read_head, read_utf8
+from playstate.core.errors import Refusal
+from playstate.core.files import read_bytes, read_head, read_utf8
+from playstate.core.game import Pitch
 from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
 from playstate.read.providers.errors import reading_as
@@ -25,7 +25,7 @@ from playstate.read.providers.rows import (
     record,
     refuse_another_match,
 )
-from playstate.read.samples import Recording
+from playstate.read.tracking.samples import RawTracking
 
 _ID = pl.Struct(dict.fromkeys(("fifaId", "uefaId", "heId"), pl.String))
 _ROLE = pl.Struct({"name": pl.String})
@@ -44,7 +44,7 @@ _MINUTE = {
 }
 
 
-def read(path: Path, companions: Companions) -> Recording:
+def read(path: Path, companions: Companions) -> RawTracking:
     pitch = _pitch(companions)
     sheet, people, ball = [], [], []
     for file in parts(path, companions):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from playstate.read.files import read_head
+from playstate.core.files import read_head
 
 _HEAD_BYTES = 1 << 15
 _AS_META = "Give the tracking file first, and this one with --meta"

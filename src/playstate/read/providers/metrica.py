@@ -6,18 +6,18 @@ from pathlib import Path
 
 import polars as pl
 
-from playstate.read.columns import Column, column_name
 from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
 from playstate.read.providers.rows import record, refuse_another_match
-from playstate.read.samples import Recording
-from playstate.read.table import open_table
-from playstate.read.units import UNITS
+from playstate.read.tabular.columns import Column, column_name
+from playstate.read.tabular.table import open_table
+from playstate.read.tracking.samples import RawTracking
+from playstate.read.tracking.units import UNITS
 
 _FRAME_S = 0.04
 
 
-def read(path: Path, companions: Companions) -> Recording:
+def read(path: Path, companions: Companions) -> RawTracking:
     is_home = kinds.recognise(path) == kinds.METRICA_HOME
     other = companions.one(kinds.METRICA_AWAY if is_home else kinds.METRICA_HOME)
     home, ball = _team(path if is_home else other, "home")

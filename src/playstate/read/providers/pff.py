@@ -18,7 +18,7 @@ from playstate.read.providers.rows import (
     record,
     refuse_another_match,
 )
-from playstate.read.samples import Recording
+from playstate.read.tracking.samples import RawTracking
 
 _PLACE = {"x": pl.Float64, "y": pl.Float64, "visibility": pl.String}
 _PLAYERS = list_of(jerseyNum=pl.String, **_PLACE)
@@ -32,7 +32,7 @@ _FRAME = {
 }
 
 
-def read(path: Path, companions: Companions) -> Recording:
+def read(path: Path, companions: Companions) -> RawTracking:
     meta, roster = companions.one(kinds.PFF_META), companions.one_if_any(kinds.PFF_ROSTER)
     with reading_as(meta, kinds.PFF_META.what):
         match = load_json(meta)

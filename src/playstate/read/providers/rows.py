@@ -1,4 +1,4 @@
-"""What the providers' readers share: from their rows and match sheets to a Recording."""
+"""What the providers' readers share: from their rows and match sheets to a RawTracking."""
 
 import io
 import json
@@ -11,15 +11,15 @@ from typing import Any
 
 import polars as pl
 
-from playstate.errors import Refusal
-from playstate.game import Pitch
-from playstate.match import Player
-from playstate.read.files import read_utf8
+from playstate.core.errors import Refusal
+from playstate.core.files import read_utf8
+from playstate.core.game import Pitch
+from playstate.core.match import Player
 from playstate.read.names import natural, role_name
-from playstate.read.pitch import is_plausible
 from playstate.read.providers.errors import reading_as
-from playstate.read.samples import BALL, BallStatus, Recording, Samples
-from playstate.read.units import UNITS, Units
+from playstate.read.tracking.pitch import is_plausible
+from playstate.read.tracking.samples import BALL, BallStatus, RawTracking, Samples
+from playstate.read.tracking.units import UNITS, Units
 
 TEAMS = ("home", "away")
 NUMBERS = pl.List(pl.Float64)
@@ -63,7 +63,7 @@ def record(
     pitch: Pitch | None,
     units: Units = UNITS["metres"],
     clubs: Iterable[str | None] = (),
-) -> Recording:
+) -> RawTracking:
     """`people` has `period, time, team, key, x, y`, and `ball` has `period, time, x, y, z`.
 
     A null key is a player with no identity. Optional columns of `people`: `track` links such a
@@ -109,7 +109,7 @@ def record(
         both("number", pl.Int16 if len(number) < 1 << 15 else pl.Int32, number[BALL]),
         *(both(axis, pl.Float32) for axis in "xyz"),
     )
-    return Recording(
+    return RawTracking(
         str(path),
         tuple(number),
         samples,

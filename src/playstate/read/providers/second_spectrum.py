@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 import polars as pl
 
-from playstate.game import Pitch
-from playstate.read.files import read_bytes
+from playstate.core.files import read_bytes
+from playstate.core.game import Pitch
 from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
 from playstate.read.providers.errors import reading_as
@@ -23,7 +23,7 @@ from playstate.read.providers.rows import (
     pitch_of,
     record,
 )
-from playstate.read.samples import Recording
+from playstate.read.tracking.samples import RawTracking
 
 _PLAYERS = list_of(playerId=pl.String, number=pl.Int64, xyz=NUMBERS)
 _FRAME = {
@@ -36,7 +36,7 @@ _FRAME = {
 }
 
 
-def read(path: Path, companions: Companions) -> Recording:
+def read(path: Path, companions: Companions) -> RawTracking:
     # The JSON has the match sheet as well as the pitch, so the XML is needed only without it.
     xml_only = companions.named(kinds.PERIODS_XML) and not companions.named(
         kinds.SECOND_SPECTRUM_META

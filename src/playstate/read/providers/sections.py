@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from playstate.arrays import Ints
-from playstate.read.files import cut_off, read_utf8
+from playstate.core.arrays import Ints
+from playstate.core.files import cut_off, read_utf8
 
 _PIECE_BYTES = 1 << 21
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import polars as pl
 
-from playstate.game import Pitch
-from playstate.read.files import read_bytes
+from playstate.core.files import read_bytes
+from playstate.core.game import Pitch
 from playstate.read.providers.errors import reading_as
 from playstate.read.providers.rows import TEAMS, Member, pitch_of
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from playstate.read.files import read_head
+from playstate.core.files import read_head
 from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
 from playstate.read.providers.errors import reading_as
@@ -22,7 +22,7 @@ from playstate.read.providers.rows import (
     record,
     refuse_another_match,
 )
-from playstate.read.samples import Recording
+from playstate.read.tracking.samples import RawTracking
 
 _PLAYERS = list_of(jersey_number=pl.Int64, position=NUMBERS, track_id=pl.String)
 _FRAME = {
@@ -35,7 +35,7 @@ _FRAME = {
 _SAME_MATCH_MS = 150 * 60_000
 
 
-def read(path: Path, companions: Companions) -> Recording:
+def read(path: Path, companions: Companions) -> RawTracking:
     sheet, pitch, clubs = [], None, []
     if meta := companions.one_if_any(kinds.SIGNALITY_META):
         with reading_as(meta, kinds.SIGNALITY_META.what):

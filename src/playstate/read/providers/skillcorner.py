@@ -5,7 +5,6 @@ from typing import Any
 
 import polars as pl
 
-from playstate.read.cells import to_numbers
 from playstate.read.clock import NOMINAL_START_S
 from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
@@ -21,7 +20,8 @@ from playstate.read.providers.rows import (
     refuse_another_match,
     unpack,
 )
-from playstate.read.samples import Recording
+from playstate.read.tabular.cells import to_numbers
+from playstate.read.tracking.samples import RawTracking
 
 _XY = {"x": pl.Float64, "y": pl.Float64}
 _FRAME = {
@@ -36,7 +36,7 @@ _FRAME = {
 }
 
 
-def read(path: Path, companions: Companions) -> Recording:
+def read(path: Path, companions: Companions) -> RawTracking:
     meta = companions.one(kinds.SKILLCORNER_META)
     frames = json_frames(path, _FRAME).drop_nulls("period").cast({"period": pl.Int64})
     clock = to_numbers(str(path), frames.select(time=pl.coalesce("time", "timestamp"))["time"])

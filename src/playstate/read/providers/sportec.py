@@ -7,12 +7,12 @@ from xml.etree import ElementTree
 import polars as pl
 from kloppy import sportec
 
-from playstate.read.files import open_file
+from playstate.core.files import open_file
 from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
 from playstate.read.providers.rows import record, refuse_another_match
 from playstate.read.providers.sheets import clubs, load_metadata, members, stated_pitch
-from playstate.read.samples import Recording
+from playstate.read.tracking.samples import RawTracking
 
 # Each section's period, and the number that the format gives its first frame.
 _SECTIONS = {
@@ -24,7 +24,7 @@ _SECTIONS = {
 _FIELDS = {"N": "frame", "X": "x", "Y": "y", "Z": "z", "BallStatus": "in_play"}
 
 
-def read(path: Path, companions: Companions) -> Recording:
+def read(path: Path, companions: Companions) -> RawTracking:
     meta = companions.one(kinds.SPORTEC_META)
     metadata = load_metadata(sportec.load_tracking, meta, b"<Positions/>")
     sheet = members(metadata, "player_id")

@@ -11,8 +11,8 @@ from playstate.read.providers.companions import Companions
 from playstate.read.providers.rows import Member, record, refuse_another_match
 from playstate.read.providers.sections import field, read_sections
 from playstate.read.providers.sheets import clubs, load_metadata, members
-from playstate.read.samples import Recording
-from playstate.read.units import UNITS
+from playstate.read.tracking.samples import RawTracking
+from playstate.read.tracking.units import UNITS
 
 _PLAYER = {"side": pl.Int8, "key": pl.String, "shirt": pl.Int16, "x": pl.Float32, "y": pl.Float32}
 _TEAMS = {0: "home", 1: "away", 3: "home", 4: "away"}  # 2 is a referee
@@ -20,7 +20,7 @@ _KEEPERS = (3, 4)
 _NO_PLAYERS = b"0;0,1,0:;\n40;40,1,0:;\n80;80,1,0:;"
 
 
-def read(path: Path, companions: Companions) -> Recording:
+def read(path: Path, companions: Companions) -> RawTracking:
     lines, people, line = read_sections(path, _PLAYER)
     ball = lines.select(
         period=field("head", 2).cast(pl.Int64),

@@ -6,14 +6,14 @@ from pathlib import Path
 import polars as pl
 from kloppy import tracab
 
-from playstate.read.files import read_utf8
+from playstate.core.files import read_utf8
 from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
 from playstate.read.providers.rows import list_of, record, refuse_another_match
 from playstate.read.providers.sections import field, read_sections
 from playstate.read.providers.sheets import clubs, frame_clock, load_metadata, members, stated_pitch
-from playstate.read.samples import Recording
-from playstate.read.units import UNITS
+from playstate.read.tracking.samples import RawTracking
+from playstate.read.tracking.units import UNITS
 
 _TEAM = pl.Enum(["away", "home"])  # Tracab's 0 and 1; other numbers are officials and spare tracks
 _PLAYER = {
@@ -26,7 +26,7 @@ _PLAYER = {
 }
 
 
-def read(path: Path, companions: Companions) -> Recording:
+def read(path: Path, companions: Companions) -> RawTracking:
     meta = companions.one(kinds.TRACAB_META, kinds.PERIODS_XML)
     metadata = load_metadata(tracab.load, meta, b"\n")
     people, ball = _dat(path) if kinds.recognise(path) == kinds.TRACAB_DAT else _json(path)

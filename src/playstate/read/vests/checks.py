@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from playstate.errors import Refusal
-from playstate.game import Pitch
-from playstate.match import Player
+from playstate.core.errors import Refusal
+from playstate.core.game import Pitch
+from playstate.core.match import Player
 from playstate.read.vests.periods import Whistles, recorded
 from playstate.read.vests.stamps import time_of_day
 

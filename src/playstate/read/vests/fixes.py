@@ -8,15 +8,15 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from playstate.errors import Refusal
-from playstate.match import Player
-from playstate.read.cells import to_numbers
-from playstate.read.columns import Column, column_name, missing_columns
-from playstate.read.limits import MOST_PLAYERS, too_many_players
+from playstate.core.errors import Refusal
+from playstate.core.limits import MOST_PLAYERS, too_many_players
+from playstate.core.match import Player
 from playstate.read.names import is_official, team_name
-from playstate.read.samples import BALL, NO_TEAM
-from playstate.read.table import Table
-from playstate.read.tracks import distinct
+from playstate.read.tabular.cells import to_numbers
+from playstate.read.tabular.columns import Column, column_name, missing_columns
+from playstate.read.tabular.table import Table
+from playstate.read.tracking.samples import BALL, NO_TEAM
+from playstate.read.tracking.tracks import distinct
 from playstate.read.vests.stamps import read_stamps, refine
 
 DEGREES = ("latitude", "longitude")

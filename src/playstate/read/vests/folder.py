@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from playstate.errors import Refusal
-from playstate.read.limits import MOST_PLAYERS, MOST_ROWS
-from playstate.read.samples import NO_TEAM
-from playstate.read.tracking_table import open_tracking
+from playstate.core.errors import Refusal
+from playstate.core.limits import MOST_PLAYERS, MOST_ROWS
+from playstate.folder.layout import TABLES, has_summary
+from playstate.read.tracking.long_table import open_tracking
+from playstate.read.tracking.samples import NO_TEAM
 from playstate.read.vests.fixes import (
     Fixes,
     file_label,
@@ -20,7 +21,6 @@ from playstate.read.vests.fixes import (
 )
 
 _BESIDE = ("corners", "periods", "roster")
-_RESULTS = ("tracking", "status", "stoppages", "actions", "candidates", "players", "checked")
 _FROM_ZERO_S = 60
 
 
@@ -35,7 +35,7 @@ def read_folder(
     teams = _possible_vests(folder)
     others = {os.path.realpath(path) for path in given}
     paths = [path for path in teams if os.path.realpath(path) not in others]
-    if not paths and (folder / "summary.json").exists():
+    if not paths and has_summary(folder):
         cause = "this folder holds a result, and no GPS files"
         raise Refusal(folder, cause, "Name the match's tracking file")
     if len(paths) > MOST_PLAYERS:
@@ -89,7 +89,7 @@ def _possible_vests(folder: Path) -> dict[Path, str]:
     sides = [path for path in sorted(folder.iterdir()) if path.name.lower() in ("home", "away")]
     teams = dict.fromkeys(_tables(folder), NO_TEAM)
     teams |= {path: side.name.lower() for side in sides if side.is_dir() for path in _tables(side)}
-    not_vests = _BESIDE + _RESULTS * (folder / "summary.json").exists()
+    not_vests = (*_BESIDE, *TABLES) if has_summary(folder) else _BESIDE
     return {p: team for p, team in teams.items() if file_label(p.name).lower() not in not_vests}
 
 

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from playstate.arrays import Floats
-from playstate.errors import Refusal
-from playstate.game import Pitch
-from playstate.read.files import read_head
-from playstate.read.pitch import is_plausible
-from playstate.read.table import read_table, source_name
+from playstate.core.arrays import Floats
+from playstate.core.errors import Refusal
+from playstate.core.files import read_head
+from playstate.core.game import Pitch
+from playstate.read.tabular.table import read_table, source_name
+from playstate.read.tracking.pitch import is_plausible
 from playstate.read.vests.fixes import DEGREES
 
 # Corners picked on a map or walked with a unit are a metre or two out.

@@ -9,10 +9,10 @@ from typing import Any
 
 import polars as pl
 
-from playstate.errors import Refusal
-from playstate.read.cells import to_numbers
-from playstate.read.limits import LONGEST_PERIOD_S, MOST_PERIODS
-from playstate.read.table import read_table, source_name
+from playstate.core.errors import Refusal
+from playstate.core.limits import LONGEST_PERIOD_S, MOST_PERIODS
+from playstate.read.tabular.cells import to_numbers
+from playstate.read.tabular.table import read_table, source_name
 from playstate.read.vests.stamps import DAY_S, read_stamps, time_of_day
 
 _TIME = r"(\d+(?::\d\d){0,2}(?:\.\d+)?(?: ?[ap]m)?(?:z|[+-]\d\d:\d\d(?=\s*(?:-|–|to|$)))?)"

@@ -8,9 +8,9 @@ import re
 import numpy as np
 import polars as pl
 
-from playstate.arrays import Ints
-from playstate.errors import Refusal
-from playstate.read.cells import is_empty, to_numbers
+from playstate.core.arrays import Ints
+from playstate.core.errors import Refusal
+from playstate.read.tabular.cells import is_empty, to_numbers
 
 DAY_S = 86_400
 _STAMP = (

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playstate.arrays import Bools, Floats, sigmoid
-from playstate.evaluate.footpass import LEAST_SCORE, TOLERANCE_FRAMES
-from playstate.game import ACTIONS
-from playstate.refine.account import Calibration, calibration_terms
+from playstate.core.arrays import Bools, Floats, sigmoid
+from playstate.core.game import ACTIONS
+from playstate.read.labels.footpass import LEAST_SCORE, TOLERANCE_FRAMES
+from playstate.refine.calibration import Calibration, calibration_terms
 from playstate.refine.events import (
     Events,
     Pair,
@@ -88,7 +88,7 @@ def scores(blocks: Sequence[HeldOut], calibration: Calibration) -> dict[str, flo
     right = named = 0
     for block in blocks:
         events = calibration.calibrated(block.proposed, block.detections)
-        events = events[calibration.best_account(events)]
+        events = events[calibration.best_play_by_play(events)]
         right, named = right + are_right(block.truth, events).sum(), named + len(events)
     true = sum(len(block.truth) for block in blocks)
     return {"true_events": true, "held_out_f1": round(float(2 * right / (true + named)), 4)}

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from playstate.arrays import Ints
-from playstate.errors import Refusal
-from playstate.evaluate.footpass import TOLERANCE_FRAMES
-from playstate.game import ACTIONS
-from playstate.read.footpass import RATE_HZ
+from playstate.core.arrays import Ints
+from playstate.core.errors import Refusal
+from playstate.core.game import ACTIONS
+from playstate.read.labels.footpass import RATE_HZ, TOLERANCE_FRAMES
 from playstate.refine.detector import Detector
 from playstate.refine.events import Pair, by_player, pairs_within
 

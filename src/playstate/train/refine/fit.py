@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from playstate.arrays import Bools, Floats, Ints, nearest
-from playstate.evaluate.footpass import TOLERANCE_FRAMES
-from playstate.game import ACTIONS
+from playstate.core.arrays import Bools, Floats, Ints, nearest
+from playstate.core.game import ACTIONS
+from playstate.read.labels.footpass import TOLERANCE_FRAMES
 from playstate.refine.events import Events, Pair, by_player, match_up, pairs_within
 from playstate.refine.links import link_inputs, possible_events, shortlist
 from playstate.refine.model import LINK_SCORES, Networks

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playstate.arrays import Bools, Floats, Ints
-from playstate.evaluate.footpass import TOLERANCE_FRAMES
-from playstate.lattice import pairs_in_ranges
+from playstate.core.arrays import Bools, Floats, Ints
+from playstate.core.lattice import pairs_in_ranges
+from playstate.core.rules import PASS, SELF
+from playstate.read.labels.footpass import TOLERANCE_FRAMES
 from playstate.refine.events import Events, Pair, Rows, joined, relation
-from playstate.rules import PASS, SELF
 
 _ACTOR, _NEXT, _LAST, _BYSTANDER = range(4)
 _BYSTANDERS = 3  # told apart in each team

@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from playstate.arrays import Floats
-from playstate.game import ACTIONS
+from playstate.core.arrays import Floats
+from playstate.core.game import ACTIONS
 from playstate.refine.paths import LONGEST_LINK_FRAMES
 
 WIDTH, LINK_WIDTH = 64, 24

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from playstate.arrays import within
-from playstate.errors import Refusal
-from playstate.labelled import spans
+from playstate.core.arrays import within
+from playstate.core.errors import Refusal
+from playstate.core.labelled import spans
+from playstate.folder.layout import find_table
 from playstate.read.labels import read_checked
-from playstate.read.match_folder import find_table
 from playstate.refine.events import Events, Key, Pair
 from playstate.refine.files import ActionList
 

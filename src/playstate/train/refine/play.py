@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from playstate.arrays import Floats
-from playstate.game import ACTIONS
+from playstate.core.arrays import Floats
+from playstate.core.game import ACTIONS
 from playstate.refine.events import Events, relation
 from playstate.refine.paths import LONGEST_LINK_FRAMES
 

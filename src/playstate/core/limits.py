@@ -1,0 +1,36 @@
+"""What playstate reads at most. Each is far above a real match; docs/inputs.md states them."""
+
+from playstate.core.errors import Refusal
+
+LARGEST_FILE_BYTES = 2 << 30
+MOST_ROWS = 40_000_000
+MOST_CELLS = 280_000_000
+MOST_PERIODS = 12
+LONGEST_PERIOD_S = 4 * 3600
+MOST_PLAYERS = 200
+# Frames times players: 3 hours at 50 Hz with 110 players.
+MOST_POSITIONS = 60_000_000
+# Hours from first to last frame, times players: what the later stages lay out, seen or not.
+MOST_PLAYER_HOURS = 300
+LOWEST_RATE_HZ = 2
+HIGHEST_RATE_HZ = 120
+
+
+def too_many_players(source: str) -> Refusal:
+    return Refusal(
+        source,
+        f"there are over {MOST_PLAYERS} players",
+        "Give each player one id, and leave player empty for tracks with no identity",
+    )
+
+
+def check_size(source: str, frames: int, seconds: float, players: int) -> None:
+    if frames * players > MOST_POSITIONS:
+        cause = f"frames times players come to over {MOST_POSITIONS:,}"
+        raise Refusal(source, cause, "Give one match at a time, or lower the frame rate")
+    if seconds / 3600 * players > MOST_PLAYER_HOURS:
+        raise Refusal(
+            source,
+            f"{seconds / 3600:.1f} hours times {players} players come to over {MOST_PLAYER_HOURS}",
+            "Give one match at a time, with one id for each player",
+        )

@@ -1,0 +1,74 @@
+"""A match's results without its tracking: all that reports, exports and seasons are made from."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from playstate.core.game import Pitch
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """The tables of a match folder. After `--only status` there are no actions or players."""
+
+    name: str
+    summary: dict[str, Any]
+    status: pl.DataFrame
+    stoppages: pl.DataFrame
+    actions: pl.DataFrame | None = None
+    players: pl.DataFrame | None = None
+
+    @property
+    def teams(self) -> list[str]:
+        return self.summary["teams"]
+
+    @property
+    def pitch(self) -> Pitch:
+        return Pitch(**self.summary["pitch"])
+
+    @property
+    def reviewed(self) -> str:
+        """One of no, partly and yes. It is yes once no suggestion is undecided."""
+        review = self.summary.get("review")
+        if not review or review.get("edits") == 0:
+            return "no"
+        return "yes" if review["open"] == 0 else "partly"
+
+    def club(self, team: str) -> str:
+        """The provider's name for a team, or else the one in the tables."""
+        return self.summary["data_quality"]["reading"].get("team_names", {}).get(team) or team
+
+    def rival(self, team: str | None) -> str | None:
+        others = [other for other in self.teams if other != team]
+        return others[0] if team and len(others) == 1 else None
+
+    def attack(self, period: int, team: str) -> int:
+        """1 for a team that attacks towards +x, and -1. Unknown, it is as after a toss for home."""
+        for each in self.summary["data_quality"]["periods"]:
+            for side in each["teams"] if each["period"] == period else ():
+                if side["attacks"]:
+                    return 1 if (side["attacks"] == "+x") == (side["team"] == team) else -1
+        return 1 if (period % 2 == 1) == (team == self.teams[0]) else -1
+
+    def turned(self, table: pl.DataFrame, team: str) -> pl.DataFrame:
+        """The table with each period's places turned, so that `team` attacks towards +x."""
+        back = [period for period in table["period"].unique() if self.attack(period, team) < 0]
+        sign = pl.when(pl.col("period").is_in(back)).then(-1).otherwise(1)
+        places = pl.selectors.by_name("x", "y", "end_x", "end_y", require_all=False)
+        return table.with_columns(places.as_expr() * sign)
+
+    def goalkeepers(self, team: str) -> set[str]:
+        sides = (side for each in self.summary["data_quality"]["periods"] for side in each["teams"])
+        return {id for side in sides if side["team"] == team for id in side["goalkeepers"]}
+
+    def player_names(self) -> dict[tuple[str, str], str | None]:
+        """By team and id, in match-sheet order; then anyone who has an action but no row."""
+        names = {}
+        if self.players is not None:
+            names = {row[:2]: row[2] for row in self.players["team", "player", "name"].rows()}
+        if self.actions is not None:
+            for column in ("player", "receiver"):
+                for key in self.actions["team", column].drop_nulls().rows():
+                    names.setdefault(key, None)
+        return names

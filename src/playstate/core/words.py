@@ -1,0 +1,37 @@
+"""How times, teams, players and football's terms are written for people."""
+
+from playstate.core.results import Results
+
+_HYPHENATED = {"kick_off": "kick-off", "throw_in": "throw-in"}
+
+
+def clock(seconds: float | None) -> str:
+    return "–" if seconds is None else "{}:{:02}".format(*divmod(max(round(seconds), 0), 60))
+
+
+def term(word: str | None) -> str:
+    """An action or a restart, in lower case."""
+    return "unclear" if word is None else _HYPHENATED.get(word, word.replace("_", " "))
+
+
+def plural(noun: str) -> str:
+    if noun.endswith("y"):
+        return f"{noun[:-1]}ies"
+    return f"{noun}es" if noun.endswith(("s", "ch")) else f"{noun}s"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun if count == 1 else plural(noun)}"
+
+
+def team_label(results: Results, team: str) -> str:
+    club = results.club(team)
+    return club.capitalize() if club in ("home", "away") else club
+
+
+def match_title(results: Results) -> str:
+    return " v ".join(team_label(results, team) for team in results.teams)
+
+
+def player_label(id: str, name: str | None) -> str:
+    return f"{id} {name}" if name and name != id else id

@@ -1,0 +1,44 @@
+"""A match folder's tracking and labels, read exactly as its analysis read them."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from playstate.core.errors import Refusal
+from playstate.core.labelled import LabelledMatch
+from playstate.core.match import Match
+from playstate.folder.labelled import read_labelled
+from playstate.folder.layout import PLAYERS, find_table
+from playstate.read.tabular.table import read_table
+
+
+def read_as_analysed(path: Path, summary: dict[str, Any]) -> LabelledMatch:
+    """The user's own tracking file, unlike playstate's copy, may need options to be read."""
+    tracking = find_table(path, "tracking")
+    if tracking is None:
+        cause = "there is no tracking to replay, as after `analyze --only status`"
+        raise Refusal(path, cause, "Analyse the match again without --only")
+    is_users = tracking.name not in summary.get("files", ())
+    cause = "this file does not read as it did in the analysis, which may have had options"
+    unlike = Refusal(tracking, cause, "Analyse it into a new folder, and review that")
+    try:
+        labelled = read_labelled(path, use_ball=summary["ball_used"])
+    except Refusal as refusal:
+        if is_users and Path(refusal.source).name == tracking.name:
+            raise unlike from refusal
+        raise
+    reading = json.loads(json.dumps(labelled.match.quality | {"notes": None}))
+    if is_users and reading != summary["data_quality"]["reading"] | {"notes": None}:
+        raise unlike
+    return replace(labelled, match=_with_names(labelled.match, path / PLAYERS))
+
+
+def _with_names(match: Match, players: Path) -> Match:
+    """The names in players.csv may come from a roster that the tracking does not hold."""
+    if not players.exists():
+        return match
+    rows = read_table(players, ["team", "player", "name"])["team", "player", "name"].rows()
+    names = {(team, id): name for team, id, name in rows}
+    named = (replace(p, name=names.get((p.team, p.id)) or p.name) for p in match.players)
+    return replace(match, players=tuple(named))

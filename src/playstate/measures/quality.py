@@ -1,0 +1,89 @@
+"""What the figures rest on: how well each period was tracked, in numbers and in words."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from playstate.core.match import Match, Period
+from playstate.core.words import clock
+from playstate.motion import Motion
+
+# A side with fewer than seven players may not play on, so a count outside this is the tracking's.
+_LAWFUL_SIDE = range(7, 12)
+_OVERFULL_S = 30.0
+_EXCERPT_BEGINS_S = 60
+_LONGEST_EXCERPT_S = 1800
+
+
+def data_quality(match: Match, motions: Sequence[Motion]) -> dict[str, Any]:
+    periods = [_period_quality(match, *pair) for pair in zip(match.periods, motions, strict=True)]
+    reading = {key: value for key, value in match.quality.items() if key != "notes"}
+    return {
+        "notes": [*match.quality.get("notes", ()), *_notes(match, periods)],
+        "reading": reading,
+        "glitches": sum(period["glitches"] for period in periods),
+        "periods": periods,
+    }
+
+
+def _period_quality(match: Match, period: Period, motion: Motion) -> dict[str, Any]:
+    ball_seen = 0.0 if period.ball is None else np.mean(~np.isnan(period.ball[:, 0]))
+    return {
+        "period": period.number,
+        "frames": len(period.time),
+        "rate_hz": round(_rate_hz(period), 2),
+        "glitches": int(motion.glitches),
+        "ball_seen_share": round(float(ball_seen), 3),
+        "teams": [_side(match, period, motion, team) for team in range(len(match.teams))],
+    }
+
+
+def _rate_hz(period: Period) -> float:
+    """From the mean step outside gaps: times rounded to 0.01 s make the median of 30 Hz 33.3."""
+    steps = np.diff(period.time)
+    usual = steps[steps < 1.6 * period.frame_s]
+    return 1 / float(usual.mean() if len(usual) else period.frame_s)
+
+
+def _side(match: Match, period: Period, motion: Motion, team: int) -> dict[str, Any]:
+    side = motion.team == team
+    seen = ~np.isnan(period.positions[..., 0])[:, side]
+    count = seen.sum(axis=1)
+    keepers = np.flatnonzero(side)[motion.keeper[side] & seen.any(axis=0)]
+    return {
+        "team": match.teams[team],
+        "players_usually_seen": int(np.median(count[count > 0])) if count.any() else 0,
+        "players_most_seen": int(count.max()),
+        "over_eleven_s": round(float((count > _LAWFUL_SIDE[-1]).sum() * period.frame_s), 1),
+        "goalkeepers": [match.players[k].id for k in keepers if match.players[k].identified],
+        "attacks": ("+x" if motion.attack[side][0] > 0 else "-x") if count.any() else None,
+    }
+
+
+def _notes(match: Match, periods: list[dict[str, Any]]) -> Iterator[str]:
+    numbers = {period.number for period in match.periods}
+    # Extra time has two halves too; a fifth period is the shoot-out.
+    expected = {1, 2} | ({3, 4} if numbers & {3, 4} else set())
+    first, last = match.periods[0].time[[0, -1]]
+    if len(numbers) == 1 and first > _EXCERPT_BEGINS_S and last - first < _LONGEST_EXCERPT_S:
+        span = " to ".join(clock(int(time)) for time in (first, last))
+        yield f"This is an excerpt: {span} of period {match.periods[0].number}."
+    else:
+        yield from (f"Period {number} is missing." for number in sorted(expected - numbers))
+    if len(match.teams) == 1:
+        yield f"Only one team is tracked: {match.teams[0]}."
+    for period in periods:
+        for side in period["teams"]:
+            where, usual = f"In period {period['period']}", side["players_usually_seen"]
+            if usual == 0:
+                yield f"{where}, no player of {side['team']} is seen."
+            elif usual not in _LAWFUL_SIDE:
+                players = "player" if usual == 1 else "players"
+                yield f"{where}, {side['team']} usually has {usual} {players} in view."
+            elif side["over_eleven_s"] > _OVERFULL_S:
+                most, seconds = side["players_most_seen"], side["over_eleven_s"]
+                yield (
+                    f"{where}, {side['team']} has more than 11 players in view "
+                    f"for {seconds:.0f} s, and up to {most}."
+                )

@@ -1,0 +1,65 @@
+"""How long the players were on the pitch, and how far they ran."""
+
+import numpy as np
+
+from playstate.core.arrays import Bools, Floats, length, runs
+from playstate.motion import Motion
+
+# Below this smoothed speed a player stands, and what moves is the tracking system's jitter.
+STANDING_M_S = 0.3
+_SHORTEST_REST_S = 60.0
+_SMALLEST_TEAM = 7
+# Where each band begins: the usual 7.2, 14.4, 19.8 and 25.2 km/h.
+SPEED_BANDS_M_S = {
+    "walking": 0.0,
+    "jogging": 2.0,
+    "running": 4.0,
+    "high_speed": 5.5,
+    "sprinting": 7.0,
+}
+
+
+def seconds_per_frame(present: Bools, rate_hz: int) -> Floats:
+    """The time that each present frame stands for: half a step to each present neighbour."""
+    half_steps = (present[1:] & present[:-1]) * np.float32(0.5 / rate_hz)
+    seconds = np.zeros(present.shape, np.float32)
+    seconds[:-1] += half_steps
+    seconds[1:] += half_steps
+    return seconds
+
+
+def distance_per_frame(motion: Motion) -> Floats:
+    """Metres, as (frames, players); 0 where a player is unseen or standing.
+
+    Speed is integrated by the trapezoid rule over each unbroken run, so none crosses a gap.
+    """
+    speed = length(motion.velocity)
+    moving_speed = np.where(speed >= STANDING_M_S, speed, 0)
+    return moving_speed * seconds_per_frame(motion.seen, motion.rate_hz)
+
+
+def on_pitch(motion: Motion) -> Bools:
+    """As (frames, players): from first to last seen in the period, less any spell on the bench.
+
+    A long gap is the bench, and not lost tracking, if the team is mostly at full strength in it.
+    """
+    present = np.logical_or.accumulate(motion.seen)
+    present &= np.logical_or.accumulate(motion.seen[::-1])[::-1]
+    for team in np.unique(motion.team):
+        strength = motion.seen[:, motion.team == team].sum(axis=1)
+        is_full = strength >= max(np.quantile(strength, 0.8), _SMALLEST_TEAM)
+        for column in np.flatnonzero(motion.team == team):
+            for first, stop in runs(present[:, column] & ~motion.seen[:, column]):
+                if stop - first > _SHORTEST_REST_S * motion.rate_hz:
+                    present[first:stop, column] = is_full[first:stop].mean() < 0.8
+    return present
+
+
+def distance_by_band(motion: Motion, distance: Floats) -> Floats:
+    """Adds up a (frames, players) `distance` into (speed bands, players)."""
+    speed = length(motion.velocity)
+    at_or_above = [
+        np.sum(distance * (speed >= lowest), axis=0, dtype=float)
+        for lowest in SPEED_BANDS_M_S.values()
+    ]
+    return -np.diff(at_or_above, axis=0, append=0.0)

@@ -1,0 +1,1 @@
+"""The published methods: each paper's features, model and training, together."""

@@ -1,0 +1,1 @@
+"""Actions as Ochin and others (2025) find them: a graph network, and video networks in `taad`."""

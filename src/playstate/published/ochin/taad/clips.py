@@ -1,0 +1,122 @@
+"""What TAAD learns from: filmed clips round actions, apart from a stretch kept for validation."""
+
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from playstate.core.arrays import Bools, Ints, length
+from playstate.core.labelled import LabelledMatch
+from playstate.motion import Motion
+from playstate.published.ochin.clips import IGNORED, Clip, ClipSampler
+from playstate.published.ochin.game_graph import RATE_HZ
+from playstate.published.ochin.taad.inputs import ClipInput, as_batch, stacked
+from playstate.published.ochin.taad.scene import Scene
+from playstate.published.ochin.taad.sizes import Size
+from playstate.published.ochin.tubes import BACKGROUND
+from playstate.train.loop import Batch
+from playstate.video.evidence.filming import film_labelled
+
+_VALIDATION_SHARE = 0.1
+_LONGEST_VALIDATION_S = 120  # of each period
+_MOST_OF_A_CLASS = 2500  # in an epoch: the paper has 20,000 clips of eight classes
+_BLOCK_FRAMES = 50
+_MOST_KEPT_BYTES = 4 * 2**30
+_NEAR_M = 3.0
+# Each match has its own light, and a network that has seen a few goes blind in another.
+_BRIGHTNESS = (0.7, 1.3)
+_TINT = (0.88, 1.12)
+_LIFT = (-20, 20)
+
+
+@dataclass(frozen=True, eq=False)
+class FilmedPeriod:
+    labelled: LabelledMatch
+    scene: Scene
+    held_out: Bools  # (frames,) the end of what is filmed and checked; no clip reaches into it
+
+
+class TrainingSet:
+    def __init__(self, matches: list[LabelledMatch], size: Size) -> None:
+        self.size = size
+        self.names = [labelled.name for labelled in matches]
+        self.periods: dict[Motion, FilmedPeriod] = {}
+        self._footage = dict(map(film_labelled, matches))
+        self.sampler = ClipSampler(list(self._footage), self._add_period, size.clip_frames)
+        self.counts = self.sampler.counts
+        self.epoch_clips = sum(min(count, _MOST_OF_A_CLASS) for count in self.counts.values())
+        # Tiles are small, and decoding them again would take as long as learning from them.
+        self._tiles: dict[tuple[Scene, int], list[Ints]] = {}
+        self._kept_bytes = 0
+
+    def fingerprint(self) -> str:
+        """Changes with the labels, the boxes or the tracks."""
+        digest = hashlib.sha256()
+        for period in self.periods.values():
+            digest.update(np.nan_to_num(period.scene.corners[::RATE_HZ]).tobytes())
+            digest.update(np.nan_to_num(period.scene.motion.position[::RATE_HZ]).tobytes())
+            for table in (period.labelled.actions, period.labelled.checked):
+                digest.update(b"" if table is None else table.write_csv().encode())
+        return digest.hexdigest()
+
+    def draw(self, random: np.random.Generator, clips: int, bystanders: int | None = None) -> Batch:
+        """The network's input, and `labels` (clips, frames, players)."""
+        inputs, labels = zip(*(self._draw(random, bystanders) for _ in range(clips)), strict=True)
+        return as_batch(inputs) | {"labels": stacked(labels, IGNORED).long()}
+
+    def _draw(self, random: np.random.Generator, bystanders: int | None) -> tuple[ClipInput, Ints]:
+        clip = self.sampler.draw(random)
+        scene = self.periods[clip.motion].scene
+        wanted = None if bystanders is None else _actors_and(bystanders, clip, random)
+        given = scene.clip(clip.frames, self._shots(scene, clip.frames), wanted)
+        if not given.on_screen.any():  # a drive went off screen, and there are no bystanders
+            return self._draw(random, bystanders)
+        labels = np.where(given.on_screen, clip.labels[:, given.graph.columns], IGNORED)
+        gain = random.uniform(*_BRIGHTNESS) * random.uniform(*_TINT, size=3)
+        given = given.relit(gain, random.uniform(*_LIFT))
+        return given.mirrored() if random.random() < 0.5 else given, labels
+
+    def _add_period(self, labelled: LabelledMatch, motion: Motion) -> Bools:
+        """Also gives what training may see of it."""
+        scene = Scene(labelled.match, motion, self._footage[labelled], self.size)
+        is_checked = labelled.is_checked("actions", motion.period, motion.time)
+        usable = np.flatnonzero(scene.on_screen.any(axis=1) & is_checked)
+        count = min(int(_VALIDATION_SHARE * len(usable)), _LONGEST_VALIDATION_S * RATE_HZ)
+        held_out = np.zeros(len(motion.time), bool)
+        held_out[usable[len(usable) - count :]] = True
+        self.periods[motion] = FilmedPeriod(labelled, scene, held_out)
+        return scene.on_screen & ~held_out[:, None]
+
+    def _shots(self, scene: Scene, frames: slice) -> list[Ints]:
+        if self.size.tile is None:
+            return list(scene.shots(np.arange(frames.start, frames.stop)))
+        first, skipped = divmod(frames.start, _BLOCK_FRAMES)
+        blocks = range(first, (frames.stop - 1) // _BLOCK_FRAMES + 1)
+        shots = [shot for block in blocks for shot in self._block(scene, block)]
+        return shots[skipped : skipped + frames.stop - frames.start]
+
+    def _block(self, scene: Scene, block: int) -> list[Ints]:
+        if (scene, block) in self._tiles:
+            return self._tiles[scene, block]
+        stop = min((block + 1) * _BLOCK_FRAMES, len(scene.on_screen))
+        shots = list(scene.shots(np.arange(block * _BLOCK_FRAMES, stop)))
+        if self._kept_bytes < _MOST_KEPT_BYTES:
+            self._tiles[scene, block] = shots
+            self._kept_bytes += sum(shot.nbytes for shot in shots)
+        return shots
+
+
+def _actors_and(bystanders: int, clip: Clip, random: np.random.Generator) -> Bools:
+    """(players,) Those who stand near an actor are likelier, as they are harder to tell apart."""
+    frame, actor = np.nonzero(clip.labels > BACKGROUND)
+    wanted = np.isin(np.arange(clip.labels.shape[1]), actor)
+    others = np.flatnonzero((clip.labels != IGNORED).any(axis=0) & ~wanted)
+    weights = np.ones(len(others))
+    if len(actor):
+        places = clip.motion.position[clip.frames][frame[0]]
+        distance_m = np.nan_to_num(length(places[others] - places[actor[0]]), nan=100)
+        weights /= (distance_m + _NEAR_M) ** 2
+    if len(others):
+        count = min(bystanders, len(others))
+        wanted[random.choice(others, count, replace=False, p=weights / weights.sum())] = True
+    return wanted

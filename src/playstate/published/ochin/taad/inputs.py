@@ -1,0 +1,73 @@
+"""What the network is given for a clip, in training and in analysis alike."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from playstate.core.arrays import Bools, Floats, Ints
+from playstate.published.ochin.game_graph import NO_EDGE, TEAM, VELOCITY_X, GameGraph, X
+
+
+@dataclass(frozen=True, eq=False)
+class ClipInput:
+    """Its players are the graph's columns."""
+
+    graph: GameGraph
+    # (views, frames, height, width, 3): the whole picture, or a tile for each player on screen.
+    pictures: Ints
+    view: Ints  # (players,) the one that shows each player
+    boxes: Floats  # (frames, players, 4) left, top, right, bottom in that view; NaN off screen
+
+    @property
+    def on_screen(self) -> Bools:
+        return ~np.isnan(self.boxes[..., 0])
+
+    def mirrored(self) -> "ClipInput":
+        """As if the teams had changed ends."""
+        boxes = self.boxes.copy()
+        boxes[..., [0, 2]] = self.pictures.shape[3] - boxes[..., [2, 0]]
+        state = self.graph.state.copy()
+        state[..., [X, VELOCITY_X]] *= -1
+        state[..., TEAM] = 1 - state[..., TEAM]  # teams are told by the end that they defend
+        pictures = torch.from_numpy(self.pictures).flip(3).numpy()  # quicker than NumPy's
+        return ClipInput(replace(self.graph, state=state), pictures, self.view, boxes)
+
+    def relit(self, gain: Floats, lift: float) -> "ClipInput":
+        """As if filmed in other light: red, green and blue each times a `gain`, plus `lift`."""
+        pictures = torch.from_numpy(self.pictures).flatten(-2).float()
+        gains = torch.tensor(np.tile(gain, self.pictures.shape[3]), dtype=torch.float32)
+        relit = pictures.mul_(gains).add_(lift).clamp_(0, 255).byte()
+        return replace(self, pictures=relit.numpy().reshape(self.pictures.shape))
+
+
+def as_batch(clips: Sequence[ClipInput]) -> dict[str, Tensor]:
+    """Clips of one length. Those with fewer players are filled up with unseen ones."""
+    players = max(len(clip.view) for clip in clips)
+    first_views = np.cumsum([0, *(len(clip.pictures) for clip in clips)])
+    views = [(clip.view + first)[None] for clip, first in zip(clips, first_views, strict=False)]
+    return {
+        "pictures": torch.from_numpy(np.concatenate([clip.pictures for clip in clips])),
+        "view": stacked(views, 0)[:, 0],
+        "boxes": stacked([clip.boxes for clip in clips], np.nan),
+        "state": stacked([clip.graph.state for clip in clips], 0),
+        "neighbours": stacked([_renumbered(clip.graph, players) for clip in clips], NO_EDGE),
+    }
+
+
+def stacked(arrays: Sequence[Any], filler: float) -> Tensor:
+    """Arrays of (frames, players, ...) as one of (clips, frames, the most players, ...)."""
+    frames, _, *rest = arrays[0].shape
+    players = max(array.shape[1] for array in arrays)
+    whole = np.full((len(arrays), frames, players, *rest), filler, arrays[0].dtype)
+    for clip, array in enumerate(arrays):
+        whole[clip, :, : array.shape[1]] = array
+    return torch.from_numpy(whole)
+
+
+def _renumbered(graph: GameGraph, players: int) -> Ints:
+    frame, player = np.divmod(graph.neighbours, len(graph.columns))
+    return np.where(graph.neighbours == NO_EDGE, NO_EDGE, frame * players + player)

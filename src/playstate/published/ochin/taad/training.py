@@ -1,0 +1,205 @@
+"""Trains TAAD and TAAD + GNN end to end, by the recipe of Ochin and others (2025)."""
+
+import math
+import zipfile
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.optim.swa_utils import update_bn
+
+from playstate.core.disk import checksum
+from playstate.core.errors import Refusal
+from playstate.core.labelled import LabelledMatch
+from playstate.core.progress import Progress, silent
+from playstate.models.device import choose_device, mixed_precision
+from playstate.models.file import Model, load_model
+from playstate.published.ochin.clips import IGNORED
+from playstate.published.ochin.game_graph import CLASSES
+from playstate.published.ochin.graph_network import GRAPH_WIDTH, HEAD_FRAMES
+from playstate.published.ochin.taad.clips import TrainingSet
+from playstate.published.ochin.taad.methods import METHODS, TAAD, TAAD_GNN
+from playstate.published.ochin.taad.network import Taad
+from playstate.published.ochin.taad.sizes import SIZES, Size
+from playstate.published.ochin.taad.stored import as_model, as_network
+from playstate.published.ochin.taad.validation import validate
+from playstate.published.ochin.taad.x3d import load_kinetics
+from playstate.published.ochin.tubes import BACKGROUND
+from playstate.train.loop import Batch, Plan, Run, run_training
+
+_SHARE_AT_FULL_RATE = 10 / 13
+_BACKGROUND_WEIGHT, _ACTION_WEIGHT = 0.05, 0.95
+_SETTLING_CLIPS = 96
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The defaults are the paper's."""
+
+    epochs: float = 13
+    learning_rate: float = 5e-4
+    weight_decay: float = 1e-5
+    clips_per_batch: int = 6
+    batches_per_step: int = 20
+    bystanders: int | None = None  # if set, a clip shows only the actors and this many others
+
+    def steps(self, epoch_clips: int) -> int:
+        return math.ceil(self.epochs * epoch_clips / self.clips_per_batch / self.batches_per_step)
+
+    def rate_at(self, steps: int, step: int) -> float:
+        return self.learning_rate / (1 if step < round(steps * _SHARE_AT_FULL_RATE) else 10)
+
+    def in_batches_of(self, clips: int) -> "Recipe":
+        """About as many clips for each update as before."""
+        batches = max(1, round(self.clips_per_batch * self.batches_per_step / clips))
+        return replace(self, clips_per_batch=clips, batches_per_step=batches)
+
+
+# From random weights and a few thousand clips, the paper's 120 clips a step leave too few steps.
+RECIPES = {
+    "full": Recipe(),
+    "small": Recipe(learning_rate=2e-3, clips_per_batch=3, batches_per_step=1),
+}
+
+
+def train_taad(
+    matches: list[LabelledMatch],
+    *,
+    method: str = TAAD_GNN,
+    size: str = "full",
+    epochs: float | None = None,
+    start: str | Path | Model | None = None,
+    batch: int | None = None,
+    bystanders: int | None = None,
+    seed: int = 0,
+    device: str | None = None,
+    checkpoint: Path | None = None,
+    progress: Progress = silent,
+) -> Model:
+    """`start` is PyTorchVideo's X3D_S.pyth, or an earlier model of either method at this size.
+
+    `batch` is how many clips are in memory at once. A run that was killed carries on from
+    `checkpoint`, which the caller removes once the model is saved.
+    """
+    for option, value, known in (("--method", method, METHODS), ("--size", size, SIZES)):
+        if value not in known:
+            raise Refusal(option, f"{value} is not known", f"Give one of: {', '.join(known)}")
+    if bystanders is not None and (method, size) != (TAAD, "small"):
+        cause = "only the small TAAD looks at each player apart from the rest"
+        raise Refusal("--bystanders", cause, "Leave it out, or give --method taad --size small")
+    recipe = replace(RECIPES[size], epochs=epochs or RECIPES[size].epochs, bystanders=bystanders)
+    if choose_device(device).type == "cpu" and size == "full":
+        batch = batch or 1  # each takes gigabytes, and a CPU gains nothing from more
+    recipe = recipe.in_batches_of(batch) if batch else recipe
+
+    network, origin = first_network(method, SIZES[size], start, seed)
+    progress("Finding the clips", 0, 1)
+    clips = TrainingSet(matches, SIZES[size])
+    return train_network(network, origin, clips, recipe, Run(seed, device, checkpoint, progress))
+
+
+def first_network(
+    method: str, size: Size, start: str | Path | Model | None, seed: int
+) -> tuple[Taad, str]:
+    """The network before training, and in words where its weights are from."""
+    torch.manual_seed(seed)
+    network = Taad(size, with_graph=method == TAAD_GNN)
+    if start is None:
+        return network, "random weights"
+    if not isinstance(start, Model) and not Path(start).is_file():
+        raise Refusal(start, "there is no such file", "Give X3D_S.pyth, or an earlier model")
+    if not isinstance(start, Model) and not _is_model_file(Path(start)):
+        if size != SIZES["full"]:
+            cause = "this is no playstate model, and Kinetics weights fit only the full size"
+            raise Refusal(start, cause, "Leave out --from, or give an earlier small model")
+        load_kinetics(network.backbone, Path(start))
+        return network, "Kinetics weights"
+    model = start if isinstance(start, Model) else load_model(Path(start))
+    earlier = as_network(model)
+    if earlier.size != size or earlier.with_graph > network.with_graph:
+        cause = "this model is of another size, or has a graph network that TAAD lacks"
+        raise Refusal(model.name, cause, "Give the --size and --method that it was trained with")
+    _take_over(network, earlier)
+    return network, "an earlier model"
+
+
+def train_network(
+    network: Taad, origin: str, clips: TrainingSet, recipe: Recipe, run: Run
+) -> Model:
+    steps = recipe.steps(clips.epoch_clips)
+    settings = {"start": origin, "recipe": asdict(recipe), "steps": steps, "seed": run.seed}
+    first_weights = b"".join(each.numpy().tobytes() for each in network.state_dict().values())
+    identity = {"data": clips.fingerprint(), "weights": checksum(first_weights)}
+    title = f"Training {'TAAD + GNN' if network.with_graph else 'TAAD'} from {origin}"
+    rate_at = partial(recipe.rate_at, steps)
+    plan = Plan(title, steps, rate_at, settings | identity, recipe.batches_per_step)
+    draw = partial(clips.draw, clips=recipe.clips_per_batch, bystanders=recipe.bystanders)
+    try:
+        losses = run_training(
+            network, optimiser(network, recipe), draw, partial(loss_of, network), plan, run
+        )
+    except torch.OutOfMemoryError:
+        cause = f"{recipe.clips_per_batch} clips at once do not fit in the GPU's memory"
+        raise Refusal("--batch", cause, "Give fewer, or --size small") from None
+    random = np.random.default_rng(run.seed)
+    batches = min(_SETTLING_CLIPS // recipe.clips_per_batch + 1, steps * recipe.batches_per_step)
+    settle_norms(network, (draw(random) for _ in range(batches)), run.device)
+    change_cost, scores = validate(network, clips, run)
+    last_losses = losses[-math.ceil(steps / 10) :]
+    scores |= {"last_training_loss": round(sum(last_losses) / len(last_losses), 4)}
+    settings |= {"change_cost": change_cost, "actions": clips.counts}
+    return as_model(network, clips.names, settings, scores)
+
+
+def settle_norms(network: Taad, batches: Iterable[Batch], device_name: str | None = None) -> None:
+    """Measures the batch norms' statistics on the final weights: running ones lag behind."""
+    device = choose_device(device_name)
+    inputs = ({name: values.to(device) for name, values in batch.items()} for batch in batches)
+    with mixed_precision(device):
+        update_bn(inputs, network.to(device))
+    network.cpu()
+
+
+def optimiser(network: Taad, recipe: Recipe) -> torch.optim.Adam:
+    named = list(network.named_parameters())
+    groups: list[dict[str, Any]] = [
+        {
+            "params": [each for name, each in named if name.endswith("bias") == is_bias],
+            "weight_decay": 0 if is_bias else recipe.weight_decay,
+        }
+        for is_bias in (False, True)
+    ]
+    return torch.optim.Adam(groups, recipe.learning_rate, fused=True)
+
+
+def loss_of(network: Taad, batch: Batch) -> Tensor:
+    logits, labels = network(batch).flatten(0, 2).float(), batch["labels"].flatten()
+    weights = logits.new_full([len(CLASSES)], _ACTION_WEIGHT)
+    weights[BACKGROUND] = _BACKGROUND_WEIGHT
+    total = functional.cross_entropy(logits, labels, weights, ignore_index=IGNORED, reduction="sum")
+    # A mean, but 0 rather than NaN if a clip slid off every label.
+    return total / weights[labels[labels != IGNORED]].sum().clamp(min=_BACKGROUND_WEIGHT)
+
+
+def _is_model_file(path: Path) -> bool:
+    """PyTorch's checkpoints can be zip archives too."""
+    return zipfile.is_zipfile(path) and zipfile.Path(path, "card.json").exists()
+
+
+def _take_over(network: Taad, earlier: Taad) -> None:
+    """A graph network that is new starts without a say, so the answers are at first the same."""
+    if network.with_graph == earlier.with_graph:
+        network.load_state_dict(earlier.state_dict())
+        return
+    network.backbone.load_state_dict(earlier.backbone.state_dict())
+    network.pyramid.load_state_dict(earlier.pyramid.state_dict())
+    head = earlier.head.state_dict()
+    visual = head["temporal.weight"].unflatten(1, (HEAD_FRAMES, -1))
+    head["temporal.weight"] = functional.pad(visual, (GRAPH_WIDTH, 0)).flatten(1)
+    network.get_submodule("head.head").load_state_dict(head)

@@ -1,0 +1,1 @@
+"""Any table as clean, typed columns, however it was saved."""

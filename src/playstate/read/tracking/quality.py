@@ -1,0 +1,67 @@
+"""What reading found and mended, for the summary's data quality."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from playstate.core.match import Period, Player
+from playstate.read.clock import is_too_slow
+from playstate.read.names import natural
+from playstate.read.tracking.samples import BALL, BallStatus
+
+_DROPPED = {
+    "stray_timestamps": "positions with no period or time, or a time far from all others",
+    "stray_positions": "positions far off the pitch",
+    "stray_ball_positions": "positions of the ball far off the pitch or outside the period",
+    "missing_markers": "positions at exactly (0, 0) that stand for a missing player",
+    "conflicting_positions": "times at which one player is in two places",
+    "outside_roster_times": "positions outside the roster's on and off times",
+    "no_fix": "samples without a satellite fix",
+    "extrapolated_positions": "positions that the provider guessed for players out of view",
+}
+# These are left out of every match with vests, so they are counted but need no note.
+_EXPECTED = ("outside_the_periods", "away_from_the_pitch", "bench")
+_GAP_S = 2.0
+
+
+def is_live_frames_only(
+    periods: list[Period], players: tuple[Player, ...], status: BallStatus | None
+) -> bool:
+    """Whole teams are tracked, yet the frames stop as often and as long as play does."""
+    steps = np.concatenate([np.diff(period.time) for period in periods])
+    gaps, span_s = steps[steps > _GAP_S], steps.sum()
+    if status is not None and np.isfinite(status.in_play).any():
+        return len(gaps) > 0 and not (status.in_play == 0).any()
+    if len(gaps) < max(3, span_s / 240) or gaps.sum() < 0.12 * span_s:
+        return False
+    # Broadcast tracking has such gaps too, at replays, but it sees only part of each team.
+    return all(fullest_team(period, players) >= 10 for period in periods)
+
+
+def fullest_team(period: Period, players: tuple[Player, ...]) -> float:
+    """How many of the better-seen team are usually in a frame."""
+    seen = ~np.isnan(period.positions[:: max(1, len(period.time) // 2000), :, 0])
+    team = np.array([player.team for player in players])
+    return max(float(np.median(seen[:, team == name].sum(axis=1))) for name in set(team))
+
+
+def too_slow(periods: list[Period]) -> list[str]:
+    """A note, if the frames are too far apart to show any movement."""
+    slow = [p.frame_s for p in periods if len(p.time) > 10 and is_too_slow(p.frame_s)]
+    return [f"Frames are {max(slow):.3g} s apart, too far to tell what happened."] if slow else []
+
+
+def never_playing(worn: tuple[Player, ...], playing: tuple[Player, ...]) -> list[str]:
+    """A note, since a unit with no fix or a wrong clock looks just like an unused substitute."""
+    seen = {(player.team, player.id) for player in (*playing, BALL)}
+    unused = sorted((track.id for track in worn if (track.team, track.id) not in seen), key=natural)
+    return [f"Never on the pitch in the periods: {', '.join(unused)}."] if unused else []
+
+
+def describe(dropped: Counter[str], live_frames_only: bool, notes: list[str]) -> dict[str, Any]:
+    counts = {key: int(dropped[key]) for key in (*_DROPPED, *_EXPECTED) if dropped[key]}
+    left_out = [
+        f"Left out: {what} ({counts[key]:,})." for key, what in _DROPPED.items() if key in counts
+    ]
+    return {"dropped": counts, "live_frames_only": live_frames_only, "notes": notes + left_out}

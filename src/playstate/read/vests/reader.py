@@ -1,0 +1,94 @@
+"""From a squad's table or a folder of vest files to loose positions on the pitch."""
+
+import os
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from playstate.core.errors import Refusal
+from playstate.core.match import Player
+from playstate.read.tabular.table import Table
+from playstate.read.tracking.long_table import COLUMNS
+from playstate.read.tracking.samples import RawTracking, Samples
+from playstate.read.tracking.units import UNITS
+from playstate.read.vests.checks import check_is_the_match, one_fix_at_a_time
+from playstate.read.vests.fixes import DEGREES, Fixes, read_fixes
+from playstate.read.vests.folder import find_beside, read_folder
+from playstate.read.vests.ground import read_ground
+from playstate.read.vests.periods import into_periods, read_periods
+
+# Beyond this far outside the lines is the tunnel or the dressing room.
+_SURROUND_M = 15.0
+
+
+def is_vest_folder(path: Path) -> bool:
+    """Whether a folder is set up as one match of vest files, by its periods.csv."""
+    return path.is_dir() and find_beside(path, "periods") is not None
+
+
+def holds_vests(table: Table, renames: Mapping[str, str], has_corners: bool) -> bool:
+    """A whole tracking table that has latitude and longitude as well needs no projecting."""
+    if len(table.find(DEGREES, renames)) < 2:
+        return False
+    return has_corners or len(table.find(COLUMNS, renames)) < len(COLUMNS)
+
+
+def read_vests(
+    source: Table | Path,
+    corners: Any,
+    periods: Any,
+    renames: Mapping[str, str],
+    encoding: str,
+) -> RawTracking:
+    """`source` is the squad's table, or a folder."""
+    notes: list[str] = []
+    if isinstance(source, Table):
+        name, files = source.source, [read_fixes(source, renames, periods is None)]
+    else:
+        corners = find_beside(source, "corners") if corners is None else corners
+        periods = find_beside(source, "periods") if periods is None else periods
+        given = [Path(one) for one in (corners, periods) if isinstance(one, str | os.PathLike)]
+        name = str(source)
+        files, notes = read_folder(source, given, renames, encoding, periods is None)
+    tracks, rows = _together(files)
+    dropped: Counter[str] = Counter()
+    ground = None
+    if "latitude" in rows:
+        ground = read_ground(name, corners, encoding)
+        rows = ground.project(name, rows, _SURROUND_M, dropped)
+    if "period" not in rows:
+        whistles = read_periods(name, periods, rows, encoding)
+        every_row, rows = rows, into_periods(name, rows, whistles, dropped)
+        check_is_the_match(name, whistles, every_row, rows, ground.pitch if ground else None)
+    rows = one_fix_at_a_time(name, rows, tracks, is_metres=ground is not None)
+    samples = Samples(
+        rows["period"].cast(pl.Int8, strict=False).fill_null(-1).to_numpy(),
+        rows["time"].to_numpy(),
+        rows["track"].to_numpy(),
+        *(rows[axis].cast(pl.Float32).to_numpy() for axis in "xy"),
+    )
+    raw = RawTracking(name, tracks, samples, has_bench=True, dropped=dropped, notes=notes)
+    if ground is None:
+        return raw
+    facts = {"x_points_to_bearing": ground.bearing}
+    return replace(raw, pitch=ground.pitch, units=UNITS["metres"], facts=facts)
+
+
+def _together(files: list[Fixes]) -> tuple[tuple[Player, ...], pl.DataFrame]:
+    """One player may be in several files, as after a change of unit."""
+    tracks: dict[tuple[str, str], Player] = {}
+    tables = []
+    for file in files:
+        if set(file.rows.columns) != set(files[0].rows.columns):
+            cause = f"its times or positions are of another kind than in {files[0].source}"
+            raise Refusal(file.source, cause, "Export all the units in the same way")
+        for track in file.tracks:
+            tracks.setdefault((track.team, track.id), track)
+        number = np.array([list(tracks).index((t.team, t.id)) for t in file.tracks], np.int16)
+        tables.append(file.rows.with_columns(track=number[file.rows["track"].to_numpy()]))
+    return tuple(tracks.values()), pl.concat(tables, how="diagonal_relaxed")

@@ -1,1 +1,0 @@
-"""From what the stages found to the tables and the summary that users read."""

@@ -1,0 +1,34 @@
+"""Finds the status by the method that a model names, and lists its stoppages."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from playstate.core import tables
+from playstate.core.match import Match
+from playstate.models.file import Model
+from playstate.models.methods import method_of
+from playstate.motion import Motion
+from playstate.status.result import Status
+
+
+def find_status(match: Match, motions: list[Motion], model: Model) -> list[Status]:
+    return method_of(model).runner()(match, motions, model)
+
+
+def stoppage_table(match: Match, statuses: Sequence[Status]) -> pl.DataFrame:
+    rows = [
+        (
+            status.period,
+            stoppage.start,
+            stoppage.end,
+            stoppage.restart,
+            None if stoppage.team is None else match.teams[stoppage.team],
+            None if stoppage.taker is None else match.players[stoppage.taker].known_id,
+            *(stoppage.place or (None, None)),
+            stoppage.confidence,
+        )
+        for status in statuses
+        for stoppage in status.stoppages
+    ]
+    return tables.rounded(pl.DataFrame(rows, schema=tables.STOPPAGES, orient="row"))

@@ -1,0 +1,1 @@
+"""What the networks that read players' movement share: features, layers, windows and fitting."""

@@ -1,0 +1,124 @@
+"""The training loop of the default networks, and their way into and out of a model file."""
+
+import io
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from playstate.core.arrays import Floats
+from playstate.models.device import mixed_precision
+from playstate.models.file import Model
+from playstate.train.export import to_onnx
+from playstate.train.movement.features import Scene
+from playstate.train.muon import Muon
+
+Arrays = dict[str, Any]
+Loss = Callable[[tuple[Tensor, ...], dict[str, Tensor]], Tensor]
+
+
+class Source(Protocol):
+    """One labelled period."""
+
+    @property
+    def size(self) -> int: ...
+
+    def draw(self, rng: np.random.Generator) -> tuple[Arrays, Arrays]:
+        """A window's inputs, as a batch of one, and its targets."""
+
+
+@dataclass(frozen=True)
+class Mix:
+    sources: Sequence[Source]
+    shares: Floats
+
+    @classmethod
+    def of(
+        cls, given: Sequence[Source], simulated: Sequence[Source], simulated_share: float
+    ) -> "Mix":
+        """A short match counts for more than its length, as each match brings its own habits."""
+        groups = ((given, 1 - simulated_share), (simulated, simulated_share))
+        sizes = [(np.sqrt([source.size for source in group]), share) for group, share in groups]
+        shares = np.concatenate([share * size / max(size.sum(), 1) for size, share in sizes])
+        return cls([*given, *simulated], shares / shares.sum())
+
+    def batch(self, size: int, rng: np.random.Generator) -> tuple[Scene, dict[str, Tensor]]:
+        picks = rng.choice(len(self.sources), size, p=self.shares)
+        inputs, targets = zip(*(self.sources[pick].draw(rng) for pick in picks), strict=True)
+        scene = Scene(
+            *(
+                torch.from_numpy(np.concatenate([each[name] for each in inputs]))
+                for name in Scene._fields
+            )
+        )
+        return scene, {
+            name: torch.from_numpy(np.stack([each[name] for each in targets]))
+            for name in targets[0]
+        }
+
+
+def fit(
+    network: nn.Module,
+    mix: Mix,
+    loss_of: Loss,
+    *,
+    steps: int,
+    batch_size: int,
+    learning_rate: float,
+    seed: int,
+    on_step: Callable[[int, float], None],
+) -> None:
+    muon = Muon(values for values in network.parameters() if _is_hidden_matrix(values))
+    others = [values for values in network.parameters() if not _is_hidden_matrix(values)]
+    adam = torch.optim.Adam(others, betas=(0.9, 0.98), fused=True)
+    rng = np.random.default_rng(seed)
+    network.train()
+    for step in range(steps):
+        rate = learning_rate * min((step + 1) / 30, 1, 1.5 * (1 - step / steps))
+        scene, targets = mix.batch(batch_size, rng)
+        with mixed_precision(torch.device("cpu")):
+            outputs = network(*scene)
+        loss = loss_of(outputs, targets)
+        network.zero_grad()
+        loss.backward()
+        if not math.isfinite(nn.utils.clip_grad_norm_(network.parameters(), 1.0)):
+            raise FloatingPointError(f"training diverged at step {step}")
+        adam.param_groups[0]["lr"] = rate
+        adam.step()
+        muon.step(rate)
+        on_step(step + 1, loss.item())
+
+
+def _is_hidden_matrix(values: Tensor) -> bool:
+    return values.ndim == 2 and min(values.shape) >= 16
+
+
+def network_parts(name: str, network: Any, mix: Mix) -> dict[str, bytes]:
+    """The graph that analyses a match, and the weights that later training can start from."""
+    scene, _ = mix.batch(1, np.random.default_rng(0))
+    by_player = {1: "frames", 2: "players"}
+    input_axes = dict.fromkeys(("position", "velocity", "acceleration", "seen"), by_player)
+    input_axes |= {"attack": {1: "players"}, "keeper": {1: "players"}}
+    input_axes |= {"ball": {1: "frames"}, "ball_seen": {1: "frames"}}
+    outputs = {
+        output: {1: "frames", 2: "columns"} if values.ndim == 4 else {1: "frames"}
+        for output, values in zip(network.OUTPUTS, network(*scene), strict=True)
+    }
+    weights = io.BytesIO()
+    arrays: Arrays = {key: values.numpy() for key, values in network.state_dict().items()}
+    np.savez(weights, **arrays)
+    graph = to_onnx(network, scene._asdict(), outputs, input_axes)
+    return {f"{name}.onnx": graph, f"{name}.npz": weights.getvalue()}
+
+
+def load_weights(network: nn.Module, model: Model, name: str) -> None:
+    with np.load(io.BytesIO(model.parts[f"{name}.npz"]), allow_pickle=False) as weights:
+        network.load_state_dict({key: torch.from_numpy(weights[key]) for key in weights})
+
+
+def weighted_mean(values: Tensor, weights: Tensor) -> Tensor:
+    return (values * weights).sum() / (weights.sum() + 1)

@@ -1,0 +1,129 @@
+"""Trains one of the default networks on given matches, mixed with simulated ones."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import torch
+from torch import nn
+
+from playstate.core.errors import Refusal
+from playstate.core.labelled import LabelledMatch, Labels
+from playstate.core.progress import Progress
+from playstate.models.file import Model, load_model
+from playstate.motion import RATE_HZ, find_motion
+from playstate.status.coverage import FEWEST_PLAYERS
+from playstate.train.label_checks import check_labels
+from playstate.train.movement.fit import Loss, Mix, Source, fit, load_weights, network_parts
+from playstate.train.simulate import simulate_match
+
+SIMULATED = "matches simulated by playstate"
+_SIMULATED_MINUTES = 8
+_STEPS_PER_SIMULATED_MATCH = 15
+_MOST_SIMULATED_MATCHES = 400
+_BATCH_SIZE = 8
+# Beyond this, training grows longer and simulated matches make up less of a batch.
+_SCARCE_HOURS = 2.0
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    labels: Labels
+    network: Callable[[], nn.Module]
+    source: Callable[..., Source]  # of a labelled match and one period's motion
+    loss: Loss
+    simulated_share: float  # of each batch, when given matches are scarce
+    learning_rate: float = 6e-3
+    adapting_rate: float = 2e-3  # when it starts from a trained network
+
+
+def train_network(
+    recipe: Recipe,
+    matches: Sequence[LabelledMatch],
+    *,
+    steps: int,
+    seed: int,
+    start: Model | None,
+    progress: Progress,
+    simulated_share: float | None = None,
+) -> dict[str, bytes]:
+    """The network's parts of a model file."""
+    given = [source for each in matches for source in _given_sources(recipe, each)]
+    if simulated_share is None:
+        given_hours = sum(source.size for source in given) / RATE_HZ / 3600
+        simulated_share = recipe.simulated_share / _plenty(given_hours)
+    count = min(_MOST_SIMULATED_MATCHES, 1 + steps // _STEPS_PER_SIMULATED_MATCH)
+    count = count if simulated_share or not given else 0
+    simulated = []
+    for index in range(count):
+        progress("Simulating matches", index, count)
+        simulated += _sources(recipe, simulated_match(seed * _MOST_SIMULATED_MATCHES + index))
+    mix = Mix.of(given, simulated, simulated_share if given else 1)
+
+    torch.manual_seed(seed)
+    network = recipe.network()
+    if start is not None:
+        load_weights(network, start, recipe.name)
+    fit(
+        network,
+        mix,
+        recipe.loss,
+        steps=steps,
+        batch_size=_BATCH_SIZE,
+        learning_rate=recipe.learning_rate if start is None else recipe.adapting_rate,
+        seed=seed,
+        on_step=lambda step, _: progress(f"Training the {recipe.name} network", step, steps),
+    )
+    return network_parts(recipe.name, network, mix)
+
+
+def usual_steps(for_scarce_data: int, matches: Sequence[LabelledMatch]) -> int:
+    """More matches repay longer training."""
+    seconds = sum(float(np.ptp(period.time)) for each in matches for period in each.match.periods)
+    return round(for_scarce_data * _plenty(seconds / 3600))
+
+
+def _plenty(hours: float) -> float:
+    return max(1, hours / _SCARCE_HOURS) ** 0.5
+
+
+def starting_model(start: str | Model | None, task: str) -> Model | None:
+    model = load_model(start) if isinstance(start, str) else start
+    if model is not None and (model.card.task, model.card.method) != (task, "default"):
+        cause = f"this is a {model.card.method} model for {model.card.task}"
+        raise Refusal(model.name, cause, f"Start from a default model for {task}")
+    return model
+
+
+def provenance(matches: Sequence[LabelledMatch], start: Model | None) -> list[str]:
+    names = [each.name for each in matches] + (start.card.data if start else []) + [SIMULATED]
+    return list(dict.fromkeys(names))
+
+
+@lru_cache(maxsize=_MOST_SIMULATED_MATCHES)
+def simulated_match(seed: int) -> LabelledMatch:
+    return simulate_match(_SIMULATED_MINUTES, seed)
+
+
+def _given_sources(recipe: Recipe, labelled: LabelledMatch) -> list[Source]:
+    labels = getattr(labelled, recipe.labels)
+    if labels is None or labels.is_empty():
+        cause = f"there are no {recipe.labels} to learn from"
+        raise Refusal(labelled.name, cause, f"Give a match folder with rows in {recipe.labels}.csv")
+    check_labels(labelled, recipe.labels)
+    if not (sources := _sources(recipe, labelled)):
+        cause = f"no moment has both checked {recipe.labels} and enough players in view"
+        remedy = (
+            f"Give {FEWEST_PLAYERS} or more players for some seconds, and labels on the same clock"
+        )
+        raise Refusal(labelled.name, cause, remedy)
+    return sources
+
+
+def _sources(recipe: Recipe, labelled: LabelledMatch) -> list[Source]:
+    # A period with no labels at all was not tagged; it is not a period in which nothing happened.
+    tagged = set(getattr(labelled, recipe.labels)["period"])
+    motions = [motion for motion in find_motion(labelled.match) if motion.period in tagged]
+    return [source for motion in motions if (source := recipe.source(labelled, motion)).size]

@@ -1,0 +1,84 @@
+"""How a simulated match is played. The ranges are wide, so that real play falls inside them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playstate.core.arrays import Floats
+
+# Lines from the back: (depth from 0 to 1, then each player's place across, from -1 to 1).
+_FORMATIONS = (
+    ((0, -1, -0.35, 0.35, 1), (0.5, -0.95, -0.28, 0.28, 0.95), (1, -0.25, 0.25)),
+    ((0, -1, -0.35, 0.35, 1), (0.35, 0), (0.58, -0.42, 0.42), (0.9, -0.95, 0.95), (1, 0)),
+    ((0, -1, -0.35, 0.35, 1), (0.38, -0.25, 0.25), (0.72, -0.9, 0, 0.9), (1, 0)),
+    ((0, -0.55, 0, 0.55), (0.25, -1.1, 1.1), (0.5, -0.45, 0, 0.45), (1, -0.25, 0.25)),
+    ((0, -0.55, 0, 0.55), (0.3, -1.1, 1.1), (0.45, -0.25, 0.25), (0.9, -0.6, 0.6), (1, 0)),
+)
+
+
+@dataclass(frozen=True)
+class Style:
+    """Arrays have a value for each of the 22 players; team-mates share their team's."""
+
+    slot: NDArray[np.complex128]  # depth + i · across
+    length_m: Floats  # of the block without the ball
+    half_width_m: Floats
+    attacking_half_width_m: Floats
+    line_height_m: Floats
+    slide: Floats  # how far the block follows the ball across
+    marking: Floats
+    pressing: Floats
+    reaction_s: Floats
+    walk_ms: Floats
+    pace: float
+    agility_s: float
+    drift_m: float
+    fidget_ms: float
+    anticipation: float  # how much of the coming pass the others read from the passer
+    flow_ms: float  # how strongly everybody is drawn after the ball
+    hold_s: float
+    pass_m: float
+    ball_ms: float
+    sloppiness: float
+    dawdling: float
+    directness: float
+    roaming_m: float
+    restlessness: float  # how lively players stay while the ball is dead
+    moodiness: float  # how far the tempo swings between lulls and rushes
+
+
+def random_style(rng: np.random.Generator) -> Style:
+    def by_team(low: float, high: float) -> Floats:
+        return np.repeat(rng.uniform(low, high, 2), 11)
+
+    slots = []
+    for formation in rng.integers(len(_FORMATIONS), size=2):
+        slots += [0j] + [complex(depth, y) for depth, *ys in _FORMATIONS[formation] for y in ys]
+    return Style(
+        slot=np.array(slots) + 0.06 * rng.standard_normal(44).view(complex),
+        length_m=by_team(28, 44),
+        half_width_m=by_team(17, 26),
+        attacking_half_width_m=by_team(26, 38),
+        line_height_m=by_team(-4, 5),
+        slide=by_team(0.3, 0.5),
+        marking=by_team(0.15, 0.7),
+        pressing=by_team(0.25, 1.1),
+        reaction_s=rng.uniform(0.15, 0.45) * rng.uniform(0.7, 1.8, 22),
+        walk_ms=rng.uniform(1.1, 1.5) * rng.uniform(0.85, 1.15, 22),
+        pace=rng.uniform(0.7, 1.2),
+        agility_s=rng.uniform(0.5, 1.0),
+        drift_m=rng.uniform(2.5, 4.5),
+        fidget_ms=rng.uniform(0.3, 1.1),
+        anticipation=rng.uniform(0.3, 0.9),
+        flow_ms=rng.uniform(0.3, 1.0),
+        hold_s=rng.uniform(1.2, 2.0),
+        pass_m=rng.uniform(8, 13),
+        ball_ms=rng.uniform(11.5, 16),
+        sloppiness=rng.uniform(0.7, 1.7),
+        dawdling=rng.uniform(0.5, 1.15),
+        directness=rng.uniform(0.03, 0.11),
+        restlessness=rng.uniform(0.5, 1.8),
+        moodiness=rng.uniform(0.25, 0.6),
+        roaming_m=rng.uniform(0.5, 2.5),
+    )

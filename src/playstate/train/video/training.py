@@ -1,0 +1,214 @@
+"""Trains our video model: a network for crops, and one that follows what it saw over time."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import torch
+
+from playstate.actions.settings import ActionSettings
+from playstate.core.disk import checksum
+from playstate.core.errors import Refusal
+from playstate.core.labelled import LabelledMatch
+from playstate.core.progress import Progress, silent
+from playstate.models.device import choose_device
+from playstate.models.file import Card, Model
+from playstate.models.network import Network
+from playstate.motion import find_motion
+from playstate.train.actions.training import train_actions
+from playstate.train.export import to_onnx
+from playstate.train.loop import Plan, Run, run_training
+from playstate.train.movement.fit import fit
+from playstate.train.movement.recipe import provenance, starting_model
+from playstate.train.video.crop_network import (
+    BACKBONE,
+    RANDOM,
+    CropNetwork,
+    CropReader,
+    load_backbone,
+)
+from playstate.train.video.crop_sequences import SequenceStore, sequence_loss
+from playstate.train.video.periods import FilmedPeriod
+from playstate.train.video.touch_network import INPUTS, TouchNetwork
+from playstate.train.video.windows import WINDOW_FRAMES, Windows, touch_loss
+from playstate.video.evidence.actions import whole_evidence
+from playstate.video.evidence.filming import film_labelled
+from playstate.video.evidence.footage import Footage
+from playstate.video.evidence.sightings import Sightings, sight
+from playstate.video.evidence.touches import ball_found
+
+STEPS = 4000
+_LOOKS_PER_STEP = 24
+_WINDOWS_PER_STEP = 16
+_CROP_RATE = 4e-3
+_TOUCH_RATE = 4e-3
+# For each step of the crop network.
+_ACTION_STEPS, _TOUCH_STEPS = 0.4, 1.0
+# Video shows each touch, so the decoder leans on those and little on its idea of a flight.
+_WEIGHTS = ActionSettings(
+    frames=0.04,
+    touches=1.0,
+    flight=0.1,
+    per_possession=1.0,
+    to_self=-0.5,
+    restart_slack_s=1.0,
+    cross_by_geometry=0.2,
+    hedging=1.0,
+    break_even=0.4,
+    positions_beside_ball=0.6,
+)
+# How much positions count beside the video: more if no ball track taught it to find the ball.
+_POSITIONS_SHARE = {True: 0.2, False: 0.5}
+
+
+def train_video(
+    matches: Sequence[LabelledMatch],
+    *,
+    steps: int = STEPS,
+    seed: int = 0,
+    start: str | Model | None = None,
+    backbone: str | None = None,
+    device: str | None = None,
+    checkpoint: Path | None = None,
+    progress: Progress = silent,
+) -> Model:
+    """Learns from each match's film and actions, and far more from a ball track if it has one.
+
+    Args:
+        steps: Of the crop network. The others take theirs in proportion.
+        start: An action model that suits the matches. Without one, it is trained first.
+        backbone: A file of the backbone's weights, or "random". Otherwise they are downloaded.
+        device: For the crop network; the others are small, and stay on the CPU.
+        checkpoint: Where the crop network is saved as it trains, and resumed from.
+    """
+    choose_device(device)
+    positions = starting_model(start, "actions")
+    filmed = _filmed(matches)
+    torch.manual_seed(seed)
+    network = CropNetwork(load_backbone(backbone))
+    if positions is None:
+        action_steps = math.ceil(steps * _ACTION_STEPS)
+        positions = train_actions(matches, steps=action_steps, seed=seed, progress=progress)
+    periods = _periods(filmed, positions, progress)
+
+    crops = train_crops(network, periods, steps, Run(seed, device, checkpoint, progress))
+    sightings = watch(periods, crops, progress)
+    windows, touch_steps = Windows(periods, sightings), math.ceil(steps * _TOUCH_STEPS)
+    parts = {
+        "positions.onnx": positions.parts["positions.onnx"],
+        "crops.onnx": crops,
+        "touches.onnx": train_touches(windows, touch_steps, seed, progress),
+    }
+    data = provenance(matches, positions) + [f"ImageNet, in {BACKBONE}"] * (backbone != RANDOM)
+    found = usually_found(sightings)
+    settings = {"steps": steps, "seed": seed, "weights": asdict(_WEIGHTS)}
+    settings |= {"ball_found": found, "positions_beside_video": _POSITIONS_SHARE[found > 0]}
+    return Model(Card("video", "default", data, settings=settings), parts)
+
+
+def train_crops(
+    network: CropNetwork, periods: Sequence[FilmedPeriod], steps: int, run: Run
+) -> bytes:
+    network.to(memory_format=torch.channels_last)
+    optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.02)
+    watched = checksum(b"".join(period.watched.tobytes() for period in periods))
+    plan = Plan(
+        "Training the crop network",
+        steps,
+        lambda step: _CROP_RATE * min((step + 1) / 50, 1, 1.5 * (1 - step / steps)),
+        {"looks": watched},
+        largest_gradient=2.0,
+    )
+    with TemporaryDirectory(prefix="playstate-", ignore_cleanup_errors=True) as folder:
+        store = SequenceStore(periods, Path(folder) / "looks", run.progress)
+        run_training(
+            network,
+            optimiser,
+            lambda rng: store.draw(_LOOKS_PER_STEP, rng),
+            lambda batch: sequence_loss(network(batch["pixels"]), batch),
+            plan,
+            run,
+        )
+        example = store.draw(2, np.random.default_rng(0))["pixels"]
+    by_look = {0: "looks"}
+    reader = CropReader(network, store.has_ball)
+    outputs = {"ball": by_look, "cues": by_look}
+    return to_onnx(reader, {"pixels": example}, outputs, {"pixels": by_look})
+
+
+def watch(periods: Sequence[FilmedPeriod], crops: bytes, progress: Progress) -> list[Sightings]:
+    network, sightings = Network(crops), []
+    for done, period in enumerate(periods):
+
+        def on_frame(frame: int, done: int = done) -> None:
+            progress("Watching the film", done + frame / len(periods[done].watched), len(periods))
+
+        looks = period.looks(period.watched)
+        sightings.append(sight(looks, network, period.watched.shape, on_frame))
+    return sightings
+
+
+def usually_found(sightings: Sequence[Sightings]) -> float:
+    found = [ball_found(each)[each.looked.any(axis=1)] for each in sightings]
+    return float(np.median(np.concatenate(found)))
+
+
+def train_touches(windows: Windows, steps: int, seed: int, progress: Progress) -> bytes:
+    torch.manual_seed(seed)
+    network = TouchNetwork()
+    fit(
+        network,
+        windows,  # type: ignore[arg-type]
+        touch_loss,
+        steps=steps,
+        batch_size=_WINDOWS_PER_STEP,
+        learning_rate=_TOUCH_RATE,
+        seed=seed,
+        on_step=lambda step, _: progress("Training the touch network", step, steps),
+    )
+    example = dict(zip(INPUTS, windows.batch(1, np.random.default_rng(0))[0], strict=True))
+    axes = {name: {1: "frames", 2: "players"} for name in INPUTS}
+    axes |= {"attack": {1: "players"}, "keeper": {1: "players"}, "half_pitch": {}}
+    axes |= {"ball": {1: "frames"}, "ball_seen": {1: "frames"}}
+    return to_onnx(network, example, {"evidence": {1: "frames", 2: "columns"}}, axes)
+
+
+def _filmed(matches: Sequence[LabelledMatch]) -> list[tuple[LabelledMatch, Footage]]:
+    """A match with no film still teaches, if it has a ball."""
+    if not matches:
+        raise Refusal("train video", "no match was given", "Name one or more match folders")
+    for each in matches:
+        if each.actions is None or each.actions.is_empty():
+            cause = "there are no actions to learn from"
+            raise Refusal(each.name, cause, "Give a match folder with rows in actions.csv")
+    has_film = any(each.recordings for each in matches)
+    return [
+        (each, Footage([]))
+        if has_film and each.match.has_ball and not each.recordings
+        else film_labelled(each)
+        for each in matches
+    ]
+
+
+def _periods(
+    filmed: list[tuple[LabelledMatch, Footage]], positions: Model, progress: Progress
+) -> list[FilmedPeriod]:
+    periods = []
+    for done, (labelled, film) in enumerate(filmed):
+        progress("Choosing whom to look at", done, len(filmed))
+        assert labelled.actions is not None
+        tagged = set(labelled.actions["period"])
+        own = []
+        for period, motion in zip(labelled.match.periods, find_motion(labelled.match), strict=True):
+            if period.number in tagged and len(motion.time) >= 2 * WINDOW_FRAMES:
+                alone = replace(labelled, match=replace(labelled.match, periods=(period,)))
+                evidence = whole_evidence(motion, positions, "positions")
+                own.append(FilmedPeriod(alone, motion, film, evidence))
+        if labelled.recordings and not any(period.watched.any() for period in own):
+            cause = "no stretch of the film has both checked actions and enough players in view"
+            raise Refusal(labelled.name, cause, "Check that the labels are on the tracking's clock")
+        periods += own
+    return periods

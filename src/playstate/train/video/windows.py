@@ -1,0 +1,109 @@
+"""Stretches of sightings, real and imagined, from which the touch network learns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from playstate.actions.evidence import CHANNELS, KINDS
+from playstate.core.arrays import Ints
+from playstate.train.actions.targets import action_loss
+from playstate.train.movement.fit import Arrays
+from playstate.train.movement.labels import UNKNOWN
+from playstate.train.video.periods import FilmedPeriod
+from playstate.train.video.synthetic import RealSequences, SyntheticSightings
+from playstate.train.video.touch_network import INPUTS
+from playstate.video.evidence.sightings import Sightings
+from playstate.video.evidence.touches import in_view, touch_inputs
+
+WINDOW_FRAMES = 32
+_PLAYERS = 9  # those most looked at
+_WITHOUT_CUES = 0.3
+_BLIND_LOOKS = 0.02
+_TEMPOS = (0.94, 1.01, 1.08, 1.16)
+_FILM_WEIGHT = 2.5
+_SHIFT_M = 1.5
+_MOST_NOISE = {"velocity": 0.3, "acceleration": 1.0}
+
+
+@dataclass(frozen=True, eq=False)
+class _Source:
+    period: FilmedPeriod
+    middles: Ints
+    sightings: Sightings | SyntheticSightings
+
+
+class Windows:
+    def __init__(self, periods: Sequence[FilmedPeriod], sightings: Sequence[Sightings]) -> None:
+        real = [
+            _Source(period, np.flatnonzero(period.watched.any(axis=1)), own)
+            for period, own in zip(periods, sightings, strict=True)
+        ]
+        looks = RealSequences(periods, sightings)
+        with_ball = [each for each in periods if looks.are_enough and each.period.ball is not None]
+        retimed = [period.at_tempo(tempo) for period in with_ball for tempo in _TEMPOS]
+        imagined = [
+            _Source(period, np.flatnonzero(period.is_labelled), SyntheticSightings(period, looks))
+            for period in retimed
+        ]
+        self._sources = real + imagined
+        # A short match counts for more than its length, as each match brings its own habits.
+        sizes = np.array([len(each.middles) for each in self._sources]) ** 0.7
+        sizes[: len(real)] *= _FILM_WEIGHT
+        self._shares = sizes / sizes.sum()
+
+    def batch(self, size: int, rng: np.random.Generator) -> tuple[list[Tensor], dict[str, Tensor]]:
+        picks = rng.choice(len(self._sources), size, p=self._shares)
+        inputs, targets = zip(
+            *(self._draw(self._sources[pick], rng) for pick in picks), strict=True
+        )
+        return (
+            [torch.from_numpy(np.concatenate([each[name] for each in inputs])) for name in INPUTS],
+            {
+                name: torch.from_numpy(np.stack([each[name] for each in targets]))
+                for name in targets[0]
+            },
+        )
+
+    def _draw(self, source: _Source, rng: np.random.Generator) -> tuple[Arrays, Arrays]:
+        period = source.period
+        middle = rng.choice(source.middles) + rng.integers(
+            -WINDOW_FRAMES // 4, WINDOW_FRAMES // 4 + 1
+        )
+        first = int(np.clip(middle - WINDOW_FRAMES // 2, 0, len(period.watched) - WINDOW_FRAMES))
+        frames = slice(first, first + WINDOW_FRAMES)
+        if isinstance(source.sightings, SyntheticSightings):
+            sightings = source.sightings.part(frames, rng)
+        else:
+            sightings = source.sightings.part(frames)
+            sightings.cues[:] *= rng.random() > _WITHOUT_CUES
+        is_blind = rng.random(sightings.looked.shape[1]) < _BLIND_LOOKS
+        for values in sightings.arrays().values():
+            values[:, is_blind] = 0
+
+        seen = in_view(period.motion, frames, sightings)
+        columns, targets = period.targets(frames, seen, _PLAYERS)
+        inputs = touch_inputs(period.motion, frames, sightings, columns)
+        inputs["seen"] = inputs["seen"] * (columns >= 0)
+        # Exact tracks would let the network know each moment by heart.
+        inputs["position"] += rng.normal(0, _SHIFT_M, 2)
+        for name, most in _MOST_NOISE.items():
+            inputs[name] += rng.normal(0, rng.uniform(0, most), inputs[name].shape)
+        if rng.random() < 0.5:
+            for name in ("position", "velocity", "acceleration"):
+                inputs[name] = inputs[name] * np.array([1, -1], np.float32)
+            inputs["to_ground"][..., 1, :] *= -1
+
+        # Boxes may exist only round rare actions, so nothing off film may count.
+        is_off_film = ~sightings.looked.any(axis=1)
+        targets["counts"][is_off_film], targets["roles"][is_off_film] = 0, UNKNOWN
+        targets["shift"] = np.zeros((1, 1, CHANNELS), np.float32)
+        if isinstance(source.sightings, Sightings):
+            targets["shift"][..., KINDS] = period.kind_shift
+        return inputs, targets
+
+
+def touch_loss(outputs: tuple[Tensor, ...], targets: dict[str, Tensor]) -> Tensor:
+    return action_loss((outputs[0] + targets["shift"],), targets)

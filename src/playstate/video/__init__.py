@@ -1,0 +1,1 @@
+"""Match video: its frames, and what they show."""

@@ -1,0 +1,1 @@
+"""Evidence for actions from video: the likely actors, their crops, and what those show."""

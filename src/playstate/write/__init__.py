@@ -1,1 +1,0 @@
-"""From results to files: the tables of a match folder, and writing them safely."""

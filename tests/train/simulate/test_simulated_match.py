@@ -1,0 +1,46 @@
+import numpy as np
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+from playstate.core.arrays import length, nearest, within
+from playstate.core.labelled import spans
+from playstate.train.simulate import simulate_match
+from playstate.train.simulate.match import PLAYERS
+
+
+@pytest.fixture(scope="module")
+def game():
+    return simulate_match(10, seed=1)
+
+
+def test_a_seed_fixes_the_match():
+    first, again, other = (simulate_match(1, seed) for seed in (3, 3, 4))
+    assert_frame_equal(first.actions, again.actions)
+    assert not first.actions.equals(other.actions)
+
+
+def test_players_move_as_people_do(game):
+    speed = length(np.diff(game.match.periods[0].positions, axis=0)) * 5
+    assert 1.3 < speed.mean() < 2.8
+    assert 6 < speed.max() < 10
+
+
+def test_nobody_plays_a_dead_ball_and_each_taker_restarts(game):
+    assert not within(game.actions["time"].sort().to_numpy(), spans(game.stoppages, 1)).any()
+    taken = game.stoppages.drop_nulls("restart")
+    kicks = taken.join(
+        game.actions, left_on=["end", "team", "player"], right_on=["time", "team", "player"]
+    )
+    assert len(kicks) == len(taken) > 4
+    assert ((kicks["restart"] == "throw_in") == (kicks["action"] == "throw_in")).all()
+
+
+def test_the_ball_is_at_the_feet_of_whoever_passes(game):
+    (period,) = game.match.periods
+    passes = game.actions.filter(pl.col("action") == "pass")
+    names = [(player.team, player.id) for player in PLAYERS]
+    columns = [names.index(who) for who in passes.select("team", "player").rows()]
+    frames = nearest(period.time, passes["time"].to_numpy())
+    assert len(frames) > 50
+    assert length(period.ball[frames, :2] - period.positions[frames, columns]).max() < 2
