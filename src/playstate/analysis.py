@@ -12,7 +12,6 @@ import polars as pl
 
 from playstate.actions import find_actions
 from playstate.core.errors import Refusal, require_extra
-from playstate.core.game import Pitch
 from playstate.core.match import Match
 from playstate.core.progress import as_progress, silent
 from playstate.folder.layout import REPORT, TRACKING
@@ -24,9 +23,8 @@ from playstate.measures.timeline import status_table
 from playstate.models.choice import ModelChoice, choose_models
 from playstate.models.methods import method_of
 from playstate.motion import find_motion
-from playstate.read import read_match
-from playstate.read.sources import tracking_in
-from playstate.read.tabular.columns import Renames
+from playstate.read.options import ReadOptions
+from playstate.read.sources import read_source, tracking_in
 from playstate.report import report_html
 from playstate.status import find_status, stoppage_table
 
@@ -77,37 +75,18 @@ class Analysis:
 def analyze(
     source: Any,
     *,
-    meta: str | Path | Sequence[str | Path] = (),
-    pitch: str | Pitch | None = None,
-    units: str | None = None,
-    roster: Any = None,
-    columns: Renames = None,
-    direction: str | Sequence[str] | None = None,
-    corners: Any = None,
-    periods: Any = None,
-    encoding: str = "utf-8",
-    use_ball: bool = True,
     only: Literal["status"] | None = None,
     model: ModelChoice | Iterable[ModelChoice] = (),
     video: str | Path | Sequence[str | Path] = (),
     video_offset: float | str | Sequence[float | str] = (),
     pitch_points: Any = None,
     progress: Callable[..., object] = silent,
+    **reading: Any,
 ) -> Analysis:
     """Finds the stoppages, the actions and each player's running in a match's tracking.
 
     Args:
         source: A file, a match folder, a folder of GPS files, a data frame or a kloppy dataset.
-        meta: A provider's other file or files.
-        pitch: The size in metres, such as "105x68".
-        units: Those of a table's positions, such as "0-100", where they are ambiguous.
-        roster: A table of `team, player` and any of `name, role, on, off`.
-        columns: A table's own names for our columns, such as {"time": "Clock"}.
-        direction: Which way the first team attacks in period 1, "right" or "left"; or in each.
-        corners: For GPS, the pitch's four corners: a table or pairs of latitude and longitude.
-        periods: For times of day, each period's start and end: "15:00-15:47,16:03-16:51".
-        encoding: That of the text files.
-        use_ball: False gives exactly what the same tracking without a ball gives.
         only: "status" stops after the stoppages.
         model: One or several, each a shipped name or a path, to replace the default for its task.
         video: One file for the match, or one for each period. It needs a video model.
@@ -115,12 +94,15 @@ def analyze(
         pitch_points: For a fixed camera and no boxes, a table of `x, y, pixel_x, pixel_y`.
         progress: Called with the name of each step as it begins; or, if it is a function with a
             parameter `total`, with `step, done, total`.
+        reading: Any of `meta`, `pitch`, `units`, `roster`, `columns`, `direction`, `corners`,
+            `periods`, `encoding` and `use_ball`, as `playstate.read.ReadOptions` describes them.
 
     Raises:
         Refusal: The input cannot be used. The message has the file, the cause and the remedy.
     """
     if only not in (None, "status"):
         raise Refusal(f"only={only!r}", "there is no such part", 'Give "status" or None')
+    options = ReadOptions(**reading)
     videos, offsets = _listed(video), _listed(video_offset)
     _check_video_options(videos, offsets, pitch_points)
     tasks = ["status"] if only else ["status", "actions"]
@@ -128,24 +110,12 @@ def analyze(
 
     progress = as_progress(progress)
     progress("Reading the tracking")
-    match = read_match(
-        source,
-        meta=meta,
-        pitch=pitch,
-        units=units,
-        roster=roster,
-        columns=columns,
-        direction=direction,
-        corners=corners,
-        periods=periods,
-        encoding=encoding,
-        use_ball=use_ball,
-    )
+    match = read_source(source, options)
     if videos:
         from playstate.video.evidence.filming import film
 
         progress("Checking the video")
-        match, footage = film(match, videos, offsets, pitch_points, encoding)
+        match, footage = film(match, videos, offsets, pitch_points, options.encoding)
     progress("Smoothing the tracks")
     motions = find_motion(match)
 
@@ -157,7 +127,7 @@ def analyze(
     if videos:
         summary["videos"] = [each.as_json() for each in footage.recordings]
     path = Path(source).expanduser().absolute() if isinstance(source, str | PathLike) else None
-    path = path and (tracking_in(path, corners, periods) or path)
+    path = path and (tracking_in(path, options) or path)
     if only:
         return Analysis(match, path, summary, status, stoppages)
 

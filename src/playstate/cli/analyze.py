@@ -6,24 +6,8 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from playstate.cli.options import (
-    Columns,
-    Corners,
-    Direction,
-    Encoding,
-    Meta,
-    Models,
-    NoBall,
-    Output,
-    Periods,
-    PitchPoints,
-    PitchSize,
-    Roster,
-    Tracking,
-    Units,
-    VideoOffsets,
-    Videos,
-)
+from playstate.cli.options import Models, Output, PitchPoints, Tracking, VideoOffsets, Videos
+from playstate.cli.reading import OPTIONS, Reading, with_reading_options
 from playstate.cli.terminal import progress
 
 
@@ -31,19 +15,11 @@ class Only(StrEnum):
     status = "status"
 
 
+@with_reading_options(*OPTIONS)
 def analyze(
     tracking: Tracking,
     output: Output,
-    meta: Meta = None,
-    pitch: PitchSize = None,
-    units: Units = None,
-    roster: Roster = None,
-    columns: Columns = None,
-    direction: Direction = None,
-    corners: Corners = None,
-    periods: Periods = None,
-    encoding: Encoding = "utf-8",
-    no_ball: NoBall = False,
+    reading: Reading,
     only: Annotated[
         Only | None, Option(help="Write just status.parquet, stoppages.csv and summary.json.")
     ] = None,
@@ -57,16 +33,7 @@ def analyze(
         tracking,
         output,
         tracking.absolute().name,
-        meta=meta or (),
-        pitch=pitch,
-        units=units,
-        roster=roster,
-        columns=columns,
-        direction=direction,
-        corners=corners,
-        periods=periods,
-        encoding=encoding,
-        use_ball=not no_ball,
+        reading,
         only=only and only.value,
         model=model or (),
         video=video or (),
@@ -75,17 +42,18 @@ def analyze(
     )
 
 
-def run_analysis(source: Path, folder: Path, title: str, **options: Any) -> None:
+def run_analysis(source: Path, folder: Path, title: str, reading: Reading, **options: Any) -> None:
     from playstate import analysis
     from playstate.cli.digest import digest
     from playstate.folder.write import check_folder
+    from playstate.read import ReadOptions
     from playstate.read.sources import tracking_in
 
     folder = folder.expanduser()
-    tracking = tracking_in(source, options.get("corners"), options.get("periods"))
+    tracking = tracking_in(source, ReadOptions(**reading))
     check_folder(folder, tracking or source)
     with progress() as report:
-        result = analysis.analyze(source, progress=report, **options)
+        result = analysis.analyze(source, progress=report, **reading, **options)
         report("Writing the match folder")
         result.write(folder)
     print(digest(result, title, folder))

@@ -4,9 +4,11 @@ import io
 import signal
 import sys
 from collections.abc import Sequence
+from typing import Annotated
 
 import typer
 
+from playstate import __version__
 from playstate.cli import analyze, demo, evaluate, export, refine, review, season, sync
 from playstate.cli.train import commands as train
 from playstate.core.errors import Refusal
@@ -20,6 +22,7 @@ def build_app() -> typer.Typer:
         rich_markup_mode=None,  # importing Rich's help would double the time of --help
         pretty_exceptions_enable=False,
     )
+    app.callback()(_main_options)
     for command in (
         demo.demo,
         analyze.analyze,
@@ -33,6 +36,21 @@ def build_app() -> typer.Typer:
     app.add_typer(train.app, name="train")
     app.add_typer(evaluate.app, name="evaluate")
     return app
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"playstate {__version__}")
+        raise typer.Exit
+
+
+def _main_options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Typer takes the options of the command as a whole from this signature."""
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

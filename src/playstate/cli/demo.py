@@ -3,13 +3,19 @@
 from pathlib import Path
 
 from playstate.cli.analyze import run_analysis
-from playstate.cli.options import NoBall, Output
+from playstate.cli.options import Output
+from playstate.cli.reading import Reading, with_reading_options
 from playstate.demo import CAVEAT, CREDIT, EXCERPT, TITLE
 
 
-def demo(output: Output = Path("playstate-demo"), no_ball: NoBall = False) -> None:
+@with_reading_options("no_ball")
+def demo(
+    output: Output = Path("playstate-demo"),
+    *,
+    reading: Reading,
+) -> None:
     """Analyse four minutes of a real Bundesliga match."""
     from playstate.cli.digest import paragraph
 
-    run_analysis(EXCERPT, output, TITLE, use_ball=not no_ball)
+    run_analysis(EXCERPT, output, TITLE, reading)
     print("", paragraph("Mind", CAVEAT), paragraph("Credit", CREDIT), sep="\n")

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from playstate.cli.options import Encoding
+from playstate.cli.reading import Reading, with_reading_options
 from playstate.core.errors import Refusal
 
 app = typer.Typer(
@@ -28,13 +28,15 @@ Spans = Annotated[
 
 
 @app.command()
+@with_reading_options("encoding")
 def status(
     truth: Truth,
     found: Found,
     as_json: AsJson = False,
     plots: Plots = None,
     span: Spans = None,
-    encoding: Encoding = "utf-8",
+    *,
+    reading: Reading,
 ) -> None:
     """Frames, stoppages, offsets, restarts and distance in play."""
     from playstate.evaluate.sources import parse_span
@@ -44,7 +46,7 @@ def status(
 
     _require_matplotlib(plots)
     comparisons, notes = compare_status_files(
-        truth, found, [*map(parse_span, span or [])], encoding
+        truth, found, [*map(parse_span, span or [])], **reading
     )
     figures = score_status(comparisons) | {"notes": notes}
     if plots:
@@ -55,6 +57,7 @@ def status(
 
 
 @app.command()
+@with_reading_options("encoding")
 def actions(
     truth: Truth,
     found: Found,
@@ -64,7 +67,8 @@ def actions(
     tolerance: Annotated[
         float, typer.Option(metavar="SECONDS", help="How far off a right action may be.")
     ] = 1.0,
-    encoding: Encoding = "utf-8",
+    *,
+    reading: Reading,
 ) -> None:
     """F1 within a tolerance, the FOOTPASS measure and mAP. Also reads FOOTPASS JSON."""
     from playstate.evaluate.action_files import evaluate_actions
@@ -72,7 +76,7 @@ def actions(
     from playstate.evaluate.text import actions_text
 
     _require_matplotlib(plots)
-    figures = evaluate_actions(truth, found, [*map(parse_span, span or [])], tolerance, encoding)
+    figures = evaluate_actions(truth, found, [*map(parse_span, span or [])], tolerance, **reading)
     if plots:
         from playstate.evaluate.plots import action_plots
 

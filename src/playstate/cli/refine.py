@@ -5,9 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from playstate.cli.options import Encoding
+from playstate.cli.reading import Reading, with_reading_options
 
 
+@with_reading_options("encoding")
 def refine(
     detections: Annotated[
         Path,
@@ -22,13 +23,14 @@ def refine(
     candidates: Annotated[
         bool, Option("--candidates", help="Add the less likely actions, for review.")
     ] = False,
-    encoding: Encoding = "utf-8",
+    *,
+    reading: Reading,
 ) -> None:
     """Make a detector's actions a legal, likely play-by-play."""
     from playstate.refine import refine_actions
     from playstate.refine.edits import EDITS
 
-    refined = refine_actions(detections, model.expanduser(), encoding=encoding)
+    refined = refine_actions(detections, model.expanduser(), **reading)
     refined.write(output, candidates=candidates)
     counts = {edit: (refined.actions["edit"] == edit).sum() for edit in EDITS}
     given = refined.source.rows.height

@@ -6,19 +6,12 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from playstate.cli.options import (
-    Columns,
-    Corners,
-    Encoding,
-    Models,
-    NoBall,
-    PitchSize,
-    Roster,
-    Units,
-)
+from playstate.cli.options import Models
+from playstate.cli.reading import Reading, with_reading_options
 from playstate.cli.terminal import printable, progress
 
 
+@with_reading_options("pitch", "units", "roster", "columns", "corners", "encoding", "no_ball")
 def season(
     folder: Annotated[
         Path, Argument(metavar="FOLDER", help="Tracking files, or folders of them, in any formats.")
@@ -32,13 +25,8 @@ def season(
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="A Dask scheduler to run the matches on.")
     ] = None,
-    pitch: PitchSize = None,
-    units: Units = None,
-    columns: Columns = None,
-    corners: Corners = None,
-    roster: Roster = None,
-    encoding: Encoding = "utf-8",
-    no_ball: NoBall = False,
+    *,
+    reading: Reading,
     model: Models = None,
 ) -> None:
     """Analyse a folder of matches, and add them up."""
@@ -51,13 +39,7 @@ def season(
             output,
             jobs=jobs,
             scheduler=scheduler,
-            pitch=pitch,
-            units=units,
-            columns=columns,
-            corners=corners,
-            roster=roster,
-            encoding=encoding,
-            use_ball=not no_ball,
+            **reading,
             model=model or (),
             progress=lambda step, done=0, total=None: report(printable(step), done, total),
         )

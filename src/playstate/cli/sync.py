@@ -5,23 +5,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from playstate.cli.options import (
-    Columns,
-    Corners,
-    Direction,
-    Encoding,
-    Meta,
-    Models,
-    NoBall,
-    Periods,
-    PitchSize,
-    Roster,
-    Tracking,
-    Units,
-)
+from playstate.cli.options import Models, Tracking
+from playstate.cli.reading import OPTIONS, Reading, with_reading_options
 from playstate.cli.terminal import progress
 
 
+@with_reading_options(*OPTIONS)
 def sync(
     tracking: Tracking,
     actions: Annotated[
@@ -35,16 +24,8 @@ def sync(
         Path | None,
         Option(metavar="FILE", help="The event provider's second file, such as its line-ups."),
     ] = None,
-    meta: Meta = None,
-    pitch: PitchSize = None,
-    units: Units = None,
-    roster: Roster = None,
-    columns: Columns = None,
-    direction: Direction = None,
-    corners: Corners = None,
-    periods: Periods = None,
-    encoding: Encoding = "utf-8",
-    no_ball: NoBall = False,
+    *,
+    reading: Reading,
     model: Models = None,
 ) -> None:
     """Move a provider's event times onto the touches."""
@@ -52,22 +33,15 @@ def sync(
     from playstate.sync.output import check_output, digest, write_events
 
     output = output.expanduser()
-    check_output(output, [tracking, actions, events_meta, roster, *(meta or ())])
+    check_output(
+        output, [tracking, actions, events_meta, reading.get("roster"), *reading.get("meta", ())]
+    )
     with progress() as report:
         synced = sync_events(
             tracking,
             actions,
             events_meta=events_meta or (),
-            meta=meta or (),
-            pitch=pitch,
-            units=units,
-            roster=roster,
-            columns=columns,
-            direction=direction,
-            corners=corners,
-            periods=periods,
-            encoding=encoding,
-            use_ball=not no_ball,
+            **reading,
             model=model or (),
             progress=report,
         )

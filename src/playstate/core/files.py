@@ -11,6 +11,7 @@ from xopen import xopen
 from playstate.core.errors import Refusal
 from playstate.core.limits import LARGEST_FILE_BYTES
 
+UTF_8 = "utf-8"
 _PIECE_BYTES = 1 << 22
 _SMALL_BYTES = 1 << 28
 _LINE_BYTES = 1 << 16
@@ -74,8 +75,8 @@ def read_utf8(path: Path, encoding: str | None = None) -> bytes:
     """The file's text in UTF-8, without a byte-order mark. Only tables can name an `encoding`."""
     data = read_bytes(path)
     try:
-        if encoding not in (None, "utf-8") or not data.isascii():
-            data = data.decode(encoding or "utf-8").removeprefix("\ufeff").encode()
+        if encoding not in (None, UTF_8) or not data.isascii():
+            data = data.decode(encoding or UTF_8).removeprefix("\ufeff").encode()
         return data if b"\n" in data[:_LINE_BYTES] else data.replace(b"\r", b"\n")
     except LookupError:
         raise Refusal(

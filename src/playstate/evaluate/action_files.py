@@ -8,6 +8,7 @@ import polars as pl
 
 from playstate.core import tables
 from playstate.core.errors import Refusal
+from playstate.core.files import UTF_8
 from playstate.core.labelled import LabelledMatch
 from playstate.core.match import Match
 from playstate.evaluate.actions import compare_actions, score_actions
@@ -40,7 +41,7 @@ def evaluate_actions(
     found: Path,
     spans: Sequence[Span] = (),
     tolerance_s: float = TOLERANCE_S,
-    encoding: str = "utf-8",
+    encoding: str = UTF_8,
 ) -> Figures:
     """Each path is a table, a match folder, a folder of them, or FOOTPASS JSON."""
     if not 0 <= tolerance_s < float("inf"):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from playstate.core.errors import Refusal
+from playstate.core.files import UTF_8
 from playstate.core.labelled import LabelledMatch
 from playstate.evaluate.scope import limited_to
 from playstate.folder.layout import find_table, is_ours
@@ -71,7 +72,7 @@ def table_in(path: Path | None, name: str) -> Path | None:
 
 def encoding_of(path: Path | None, named: str) -> str:
     """What playstate wrote is UTF-8, whatever the other side's files are."""
-    return "utf-8" if path and is_ours(path) else named
+    return UTF_8 if path and is_ours(path) else named
 
 
 def _matches(path: Path, files: Sequence[str]) -> dict[str, Path]:

@@ -10,6 +10,7 @@ import polars as pl
 from playstate.core import tables
 from playstate.core.arrays import Floats
 from playstate.core.errors import Refusal
+from playstate.core.files import UTF_8
 from playstate.core.labelled import LabelledMatch, spans
 from playstate.core.match import Match
 from playstate.evaluate.frames import frame_length
@@ -35,7 +36,7 @@ class _Account:
 
 
 def compare_status_files(
-    truth: Path, found: Path, kept: Sequence[Span] = (), encoding: str = "utf-8"
+    truth: Path, found: Path, kept: Sequence[Span] = (), encoding: str = UTF_8
 ) -> tuple[list[Comparison], list[str]]:
     """Comparisons for `score_status`, and notes. A path is a table, a match folder or many."""
     notes: list[str] = []

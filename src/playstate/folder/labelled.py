@@ -1,6 +1,8 @@
 """A match with its labels: a match folder, or a provider's file that carries ball status."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -14,24 +16,24 @@ from playstate.core.match import Match
 from playstate.core.tables import STOPPAGES
 from playstate.folder.layout import find_table, pitch_in
 from playstate.folder.videos import recordings_in
-from playstate.read import read_match
 from playstate.read.clock import nominal_start
 from playstate.read.labels import read_actions, read_checked, read_status, read_stoppages
 from playstate.read.labels.tables import CHECKED, LABELS, take_off
 from playstate.read.names import same_id, team_name
+from playstate.read.options import ReadOptions
 from playstate.read.providers.footpass import find_game, labelled_game
-from playstate.read.sources import PathLike
+from playstate.read.sources import read_source
 
 _LONGEST_STEP_S = 1.0
 
 
-def read_labelled(path: PathLike, **options: Any) -> LabelledMatch:
-    """`options` are those of read_match. Labels that the folder lacks are None."""
-    path = Path(path)
+def read_labelled(path: str | PathLike[str], **reading: Any) -> LabelledMatch:
+    """The keywords are those of `ReadOptions`. Labels that the folder lacks are None."""
+    path, options = Path(path), ReadOptions(**reading)
     if game := find_game(path):
-        return labelled_game(game, **options)
+        return labelled_game(game, options)
     if not path.is_dir():
-        return _from_provider(path, read_match(path, **options))
+        return _from_provider(path, read_source(path, options))
     tracking = find_table(path, "tracking")
     if tracking is None:
         raise Refusal(
@@ -39,17 +41,15 @@ def read_labelled(path: PathLike, **options: Any) -> LabelledMatch:
             "the folder has no tracking.parquet or tracking.csv",
             "Give a match folder, as `playstate analyze` writes it without --only",
         )
-    options["pitch"] = options.get("pitch") or pitch_in(path)
-    if options.get("roster") is None:
-        options["roster"] = find_table(path, "roster")
-    match = read_match(tracking, **options)
-    encoding = options.get("encoding", "utf-8")
+    roster = find_table(path, "roster") if options.roster is None else options.roster
+    options = replace(options, pitch=options.pitch or pitch_in(path), roster=roster)
+    match = read_source(tracking, options)
 
     def labels(name: str, read: Callable[..., pl.DataFrame]) -> pl.DataFrame | None:
         file = find_table(path, name)
         if file is None:
             return None
-        table = _on_the_clock_of(match, read(file, encoding=encoding))
+        table = _on_the_clock_of(match, read(file, encoding=options.encoding))
         return _named_as_in(match, file, table) if "player" in table else table
 
     checked, status = labels("checked", read_checked), labels("status", read_status)
@@ -61,7 +61,7 @@ def read_labelled(path: PathLike, **options: Any) -> LabelledMatch:
         labels("stoppages", read_stoppages),
         labels("actions", read_actions),
         checked,
-        recordings_in(path, match, encoding),
+        recordings_in(path, match, options.encoding),
         find_table(path, "pitch_points"),
     )
 

@@ -13,7 +13,7 @@ import polars as pl
 from playstate.core import tables
 from playstate.core.disk import refusing_os_errors, replace_file
 from playstate.core.errors import Refusal
-from playstate.core.files import read_head
+from playstate.core.files import UTF_8, read_head
 from playstate.core.game import ACTIONS
 from playstate.core.limits import LONGEST_PERIOD_S, MOST_PLAYERS, too_many_players
 from playstate.folder.layout import find_table, refuse_a_reserved_name
@@ -43,7 +43,7 @@ class ActionList:
         return {key: rows for (key,), rows in usable.partition_by(by, as_dict=True).items()}
 
 
-def read_list(source: Any, encoding: str = "utf-8", *, as_written: bool = False) -> ActionList:
+def read_list(source: Any, encoding: str = UTF_8, *, as_written: bool = False) -> ActionList:
     """`as_written` keeps a table's own clock and its other columns, to be written back."""
     path = Path(source).expanduser() if isinstance(source, str | os.PathLike) else None
     if path and path.is_dir():

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from playstate.core import tables
+from playstate.core.files import UTF_8
 from playstate.models.file import Model
 from playstate.read.labels.footpass import RATE_HZ
 from playstate.refine.edits import EDITS, NO_SOURCE, RETIMED, trace
@@ -39,9 +40,7 @@ class Refined:
         write_list(rows, Path(path).expanduser(), self.source)
 
 
-def refine_actions(
-    detections: Any, model: Model | str | Path, *, encoding: str = "utf-8"
-) -> Refined:
+def refine_actions(detections: Any, model: Model | str | Path, *, encoding: str = UTF_8) -> Refined:
     """Keeps, drops, relabels, reassigns and retimes detections, and inserts what they imply.
 
     Args:

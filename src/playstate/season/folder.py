@@ -13,6 +13,7 @@ import polars as pl
 from playstate import __version__
 from playstate.core.disk import checksum, checksums, file_checksum, refusing_os_errors
 from playstate.core.errors import Refusal
+from playstate.core.files import UTF_8
 from playstate.core.staging import publish, tidy
 from playstate.export.xlsx import workbook
 from playstate.folder.layout import REPORT, TRACKING
@@ -55,7 +56,7 @@ class SeasonFolder:
         options = {key: value for key, value in options.items() if value is not None}
         options |= {"roster": match.roster} if match.roster else {}
         files = list(match.files)
-        plain = {"encoding": "utf-8", "use_ball": True, **options}
+        plain = {"encoding": UTF_8, "use_ball": True, **options}
         for key in ("roster", "corners"):
             if isinstance(given := options.get(key), str | PathLike) and Path(given).is_file():
                 options[key], plain[key] = Path(given).absolute(), "file"

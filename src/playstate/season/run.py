@@ -11,6 +11,7 @@ from typing import Any
 import polars as pl
 
 from playstate.core.errors import Refusal
+from playstate.core.files import UTF_8
 from playstate.core.game import Pitch
 from playstate.core.progress import Progress, silent
 from playstate.folder.read import current_results
@@ -80,7 +81,7 @@ def analyze_season(
     season.check(folder)
     progress("Looking for matches", 0, 0)
     inputs, notes = find_matches(folder, output, season.names(), options.values())
-    fixtures = read_fixtures(folder, inputs, options.get("encoding", "utf-8"), notes)
+    fixtures = read_fixtures(folder, inputs, options.get("encoding", UTF_8), notes)
     pitch = parse_pitch(pitch)
     tasks = [
         season.task(inputs[name], {**options, "pitch": fixture.pitch or pitch}, models)

@@ -1,4 +1,4 @@
-"""The training loop of the video networks: seeded, on any device, and resumable after a kill."""
+"""The training loop of every network: seeded, on any device, and resumable after a kill."""
 
 import io
 import json
@@ -6,7 +6,8 @@ import math
 import pickle
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import nullcontext
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from playstate.core.parallel import in_step
 from playstate.core.progress import Progress, silent
 from playstate.models.device import choose_device, mixed_precision, working_precision
 
-Batch = dict[str, Tensor]
+Batch = dict[str, Any]  # its tensors are moved to the device
 
 _SAVE_EVERY_S = 60.0
 
@@ -42,9 +43,15 @@ class Plan:
     steps: int  # updates of the weights
     rate_at: Callable[[int], float]  # the learning rate of each step, counted from 0
     # The data and settings, as JSON values. Only a checkpoint with the same ones is resumed.
-    identity: dict[str, Any]
+    identity: dict[str, Any] = field(default_factory=dict)
     batches_per_step: int = 1
     largest_gradient: float = math.inf
+    is_mixed_precision: bool = True
+
+
+def warm_up_and_decay(peak: float, steps: int, warm_up: int = 30) -> Callable[[int], float]:
+    """A learning rate that rises to `peak`, holds until a third is done, and then falls to 0."""
+    return lambda step: peak * min((step + 1) / warm_up, 1, 1.5 * (1 - step / steps))
 
 
 def run_training(
@@ -80,8 +87,8 @@ def run_training(
         step_loss = 0.0
         for part in range(plan.batches_per_step):
             run.progress(title, step + part / plan.batches_per_step, plan.steps)
-            batch = {name: values.to(device) for name, values in next(batches).items()}
-            with mixed_precision(device):
+            batch = _on_device(next(batches), device)
+            with mixed_precision(device) if plan.is_mixed_precision else nullcontext():
                 loss = loss_of(batch) / plan.batches_per_step
             scaler.scale(loss).backward()
             step_loss += loss.item()
@@ -103,6 +110,12 @@ def run_training(
     optimiser.zero_grad()
     network.cpu().eval()
     return losses
+
+
+def _on_device(batch: Batch, device: torch.device) -> Batch:
+    return {
+        name: each.to(device) if torch.is_tensor(each) else each for name, each in batch.items()
+    }
 
 
 def _save(path: Path, identity: str, losses: list[float], parts: dict[str, Any]) -> None:

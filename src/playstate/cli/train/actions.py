@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from playstate.cli.options import Encoding, PitchSize, Units
+from playstate.cli.reading import Reading, with_reading_options
 from playstate.cli.train.shared import (
     Folders,
     Licence,
@@ -18,6 +18,7 @@ from playstate.cli.train.shared import (
 from playstate.models.methods import DEFAULT
 
 
+@with_reading_options("pitch", "units", "encoding")
 def actions(
     output: ModelFile,
     folders: Folders = None,
@@ -27,9 +28,8 @@ def actions(
     simulated_share: SimulatedShare = None,
     seed: Seed = 0,
     licence: Licence = None,
-    pitch: PitchSize = None,
-    units: Units = None,
-    encoding: Encoding = "utf-8",
+    *,
+    reading: Reading,
 ) -> None:
     """Learn who does what, from each folder's actions.csv."""
     given: dict[str, Any] = {"steps": steps, "start": start, "simulated_share": simulated_share}
@@ -37,7 +37,7 @@ def actions(
     train_on_folders(
         chosen,
         folders or [],
-        reading={"pitch": pitch, "units": units, "encoding": encoding},
+        reading=reading,
         options=options | {"seed": seed},
         licence=licence,
         output=output,

@@ -6,13 +6,14 @@ from typing import Annotated
 
 from typer import Option
 
-from playstate.cli.options import Encoding
+from playstate.cli.reading import Reading, with_reading_options
 from playstate.cli.terminal import progress
 from playstate.cli.train.shared import Licence, ModelFile, Seed, Steps, save_trained
 from playstate.core.errors import require_extra
 from playstate.models.methods import Method
 
 
+@with_reading_options("encoding")
 def refine(
     truth: Annotated[
         list[Path],
@@ -28,7 +29,8 @@ def refine(
     steps: Steps = None,
     seed: Seed = 0,
     licence: Licence = None,
-    encoding: Encoding = "utf-8",
+    *,
+    reading: Reading,
 ) -> None:
     """Learn how play goes on and how a detector errs. JSON pairs up by key, tables by folder."""
     require_extra("train", *Method.packages, source="train")
@@ -38,9 +40,7 @@ def refine(
     check_destination(output)
     with progress() as report:
         report("Reading the events")
-        model = train_refiner(
-            truth, detections, steps=steps, seed=seed, encoding=encoding, progress=report
-        )
+        model = train_refiner(truth, detections, steps=steps, seed=seed, **reading, progress=report)
 
     # Only names go into the model, which may be shared: never this machine's paths.
     words = ["playstate", "train", "refine"]

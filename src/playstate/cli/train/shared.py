@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from playstate.cli.reading import Reading
 from playstate.cli.terminal import progress
 from playstate.core.errors import Refusal
 from playstate.models.file import Model, check_destination
@@ -61,7 +62,7 @@ def train_on_folders(
     method: Method,
     folders: Sequence[Path],
     *,
-    reading: dict[str, Any],
+    reading: Reading,
     options: dict[str, Any],
     licence: str | None,
     output: Path,

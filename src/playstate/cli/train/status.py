@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from playstate.cli.options import Encoding, Meta, PitchSize, Units
+from playstate.cli.reading import Reading, with_reading_options
 from playstate.cli.train.shared import (
     Folders,
     Licence,
@@ -20,6 +20,7 @@ from playstate.cli.train.shared import (
 from playstate.models.methods import DEFAULT
 
 
+@with_reading_options("meta", "pitch", "units", "encoding")
 def status(
     output: ModelFile,
     folders: Folders = None,
@@ -33,10 +34,8 @@ def status(
     trials: Annotated[int | None, Option(min=1, help="lang-*: tries of a random search.")] = None,
     seed: Seed = 0,
     licence: Licence = None,
-    meta: Meta = None,
-    pitch: PitchSize = None,
-    units: Units = None,
-    encoding: Encoding = "utf-8",
+    *,
+    reading: Reading,
 ) -> None:
     """Learn when the ball is in play, from each folder's stoppages.csv."""
     given: dict[str, Any] = {"steps": steps, "start": start, "simulated_share": simulated_share}
@@ -45,7 +44,7 @@ def status(
     train_on_folders(
         chosen,
         folders or [],
-        reading={"meta": meta or (), "pitch": pitch, "units": units, "encoding": encoding},
+        reading=reading,
         options=options | {"seed": seed},
         licence=licence,
         output=output,

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from playstate.cli.options import Encoding, PitchSize, Units
+from playstate.cli.reading import Reading, with_reading_options
 from playstate.cli.train.shared import (
     Folders,
     Licence,
@@ -24,6 +24,7 @@ class Size(StrEnum):
     SMALL = "small"
 
 
+@with_reading_options("pitch", "units", "encoding")
 def video(
     output: ModelFile,
     folders: Folders = None,
@@ -57,9 +58,8 @@ def video(
     ] = None,
     seed: Seed = 0,
     licence: Licence = None,
-    pitch: PitchSize = None,
-    units: Units = None,
-    encoding: Encoding = "utf-8",
+    *,
+    reading: Reading,
 ) -> None:
     """Learn who does what, from each folder's video and actions.csv.
 
@@ -73,7 +73,7 @@ def video(
     train_on_folders(
         chosen,
         folders or [],
-        reading={"pitch": pitch, "units": units, "encoding": encoding},
+        reading=reading,
         options=options | {"seed": seed},
         licence=licence,
         output=output,

@@ -1,19 +1,16 @@
 """Trains the graph network of Ochin and others (2025) on the game state alone."""
 
-from typing import Any
+from functools import partial
 
 import numpy as np
 import torch
-from torch import Tensor
-from torch.nn import functional
 
 from playstate.core.labelled import LabelledMatch
 from playstate.core.progress import Progress, silent
 from playstate.models.file import Card, Model
 from playstate.published.ochin.actions import METHOD, NETWORK_PART
-from playstate.published.ochin.clips import IGNORED, Clip, ClipSampler
+from playstate.published.ochin.clips import Clip, ClipSampler
 from playstate.published.ochin.game_graph import (
-    CLASSES,
     NEAREST_PLAYERS,
     STATE_FEATURES,
     TEAM,
@@ -24,9 +21,10 @@ from playstate.published.ochin.game_graph import (
     game_graph,
 )
 from playstate.published.ochin.graph_network import GraphNetwork
-from playstate.published.ochin.tubes import BACKGROUND
+from playstate.published.ochin.recipe import clip_loss, optimiser, rate_at
 from playstate.train.export import to_onnx
 from playstate.train.label_checks import check_labels
+from playstate.train.loop import Batch, Plan, Run, run_training
 
 STEPS = 1200
 CLIPS_PER_STEP = 6
@@ -34,8 +32,6 @@ CHANGE_COST = 0.5
 
 _LEARNING_RATE = 5e-4
 _WEIGHT_DECAY = 1e-5
-_SHARE_AT_FULL_RATE = 10 / 13
-_BACKGROUND_WEIGHT, _ACTION_WEIGHT = 0.05, 0.95
 
 
 def train_ochin(
@@ -50,31 +46,23 @@ def train_ochin(
     for labelled in matches:
         check_labels(labelled, "actions")
     sampler = ClipSampler(matches)
-    random = np.random.default_rng(seed)
     torch.manual_seed(seed)
     network = GraphNetwork()
-    optimiser = _optimiser(network)
-    schedule = torch.optim.lr_scheduler.MultiStepLR(optimiser, [round(steps * _SHARE_AT_FULL_RATE)])
-    class_weights = torch.full([len(CLASSES)], _ACTION_WEIGHT)
-    class_weights[BACKGROUND] = _BACKGROUND_WEIGHT
-    # Where the processor has no instructions for it, bfloat16 is slower than float32.
-    has_bfloat16 = bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
-
-    for step in range(steps):
-        optimiser.zero_grad()
+    plan = Plan(
+        "Training the graph network",
+        steps,
+        partial(rate_at, _LEARNING_RATE, steps),
         # One clip at a time, because clips differ in how many players they show.
-        for _ in range(clips_per_step):
-            state, neighbours, labels = _augmented(sampler.draw(random), random)
-            with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16):
-                logits = network(state, neighbours)
-                loss = functional.cross_entropy(
-                    logits.flatten(0, 2), labels.flatten(), class_weights, ignore_index=IGNORED
-                )
-            (loss / clips_per_step).backward()
-        optimiser.step()
-        schedule.step()
-        progress("Training the graph network", step + 1, steps)
-
+        batches_per_step=clips_per_step,
+    )
+    run_training(
+        network,
+        optimiser(network, _LEARNING_RATE, _WEIGHT_DECAY),
+        lambda random: _augmented(sampler.draw(random), random),
+        lambda batch: clip_loss(network(batch["state"], batch["neighbours"]), batch["labels"]),
+        plan,
+        Run(seed, "cpu", progress=progress),
+    )
     settings = {
         "decoder": "tubes",
         "change_cost": CHANGE_COST,
@@ -97,17 +85,7 @@ def export_graph_network(network: GraphNetwork) -> bytes:
         return to_onnx(network, example, {"logits": axes}, dict.fromkeys(example, axes))
 
 
-def _optimiser(network: GraphNetwork) -> torch.optim.Adam:
-    weights = [parameter for parameter in network.parameters() if parameter.ndim > 1]
-    biases = [parameter for parameter in network.parameters() if parameter.ndim == 1]
-    groups: list[dict[str, Any]] = [
-        {"params": weights, "weight_decay": _WEIGHT_DECAY},
-        {"params": biases},
-    ]
-    return torch.optim.Adam(groups, lr=_LEARNING_RATE)
-
-
-def _augmented(clip: Clip, random: np.random.Generator) -> tuple[Tensor, Tensor, Tensor]:
+def _augmented(clip: Clip, random: np.random.Generator) -> Batch:
     """A batch of one clip, mirrored at random along and across the pitch."""
     graph = game_graph(clip.motion, clip.frames)
     state = graph.state
@@ -118,4 +96,5 @@ def _augmented(clip: Clip, random: np.random.Generator) -> tuple[Tensor, Tensor,
         state[..., [X, VELOCITY_X]] *= -1
         state[..., TEAM] = 1 - state[..., TEAM]
     labels = torch.tensor(clip.labels[None, :, graph.columns], dtype=torch.int64)
-    return torch.tensor(state[None]), torch.tensor(graph.neighbours[None]), labels
+    neighbours = torch.tensor(graph.neighbours[None])
+    return {"state": torch.tensor(state[None]), "neighbours": neighbours, "labels": labels}

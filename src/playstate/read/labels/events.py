@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from playstate.core.errors import Refusal
+from playstate.core.files import UTF_8
 from playstate.read.labels.event_providers import event_table, load_events
 from playstate.read.providers.kinds import recognise
 from playstate.read.tabular.cells import clean_text
@@ -29,7 +30,7 @@ class Events:
     facts: pl.DataFrame
 
 
-def read_events(source: Any, meta: Sequence[Path] = (), encoding: str = "utf-8") -> Events:
+def read_events(source: Any, meta: Sequence[Path] = (), encoding: str = UTF_8) -> Events:
     """A provider's second file is looked for among `meta`."""
     name = source_name(source)
     if isinstance(source, str | os.PathLike) and (kind := recognise(Path(source))):

@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from playstate.core.errors import Refusal
+from playstate.core.files import UTF_8
 from playstate.core.game import ACTIONS, RESTARTS
 from playstate.core.limits import LONGEST_PERIOD_S, MOST_PERIODS
 from playstate.core.tables import ACTIONS as ACTION_COLUMNS
@@ -28,13 +29,13 @@ _SCORE = re.compile(r"(confidence_?|detection_?)?score|conf|prob(ability)?")
 _GOALS = r"^\s*\d+ ?[-:\u2013] ?\d+\s*$"  # a score of 2-1 is the match's
 
 
-def read_stoppages(source: Any, *, encoding: str = "utf-8") -> pl.DataFrame:
+def read_stoppages(source: Any, *, encoding: str = UTF_8) -> pl.DataFrame:
     """Every column of tables.STOPPAGES, in order of time."""
     table = _read(source, ("period", "start", "end"), STOPPAGE_COLUMNS, encoding)
     return _in_order(_with_words(source, table, "restart", RESTARTS), "start")
 
 
-def read_actions(source: Any, *, encoding: str = "utf-8", as_written: bool = False) -> pl.DataFrame:
+def read_actions(source: Any, *, encoding: str = UTF_8, as_written: bool = False) -> pl.DataFrame:
     """Every column of tables.ACTIONS, in order of time.
 
     `as_written` keeps the rows' order and repeats, which count when a detector is scored, and
@@ -47,13 +48,13 @@ def read_actions(source: Any, *, encoding: str = "utf-8", as_written: bool = Fal
     return table if as_written else _in_order(table, "time", pl.col("action") != "drive")
 
 
-def read_checked(source: Any, *, encoding: str = "utf-8") -> pl.DataFrame:
+def read_checked(source: Any, *, encoding: str = UTF_8) -> pl.DataFrame:
     """`labels, period, start, end`: the spans in which stoppages or actions are complete."""
     table = _read(source, CHECKED.names(), CHECKED, encoding)
     return _in_order(_with_words(source, table, "labels", LABELS), "start")
 
 
-def read_status(source: Any, *, encoding: str = "utf-8") -> pl.DataFrame:
+def read_status(source: Any, *, encoding: str = UTF_8) -> pl.DataFrame:
     """`period, time, in_play, probability`; in_play is null where it is unknown."""
     numbers = dict.fromkeys(("time", "in_play", "probability"), pl.Float64)
     schema = pl.Schema({"period": pl.Int64, **numbers})

@@ -22,9 +22,9 @@ from playstate.core.match import Filming, Match, Player
 from playstate.core.recording import Recording
 from playstate.read.labels.footpass import HALF, RATE_HZ
 from playstate.read.names import natural
+from playstate.read.options import ReadOptions
 from playstate.read.providers.errors import reading_as
 from playstate.read.tracking.assemble import assemble
-from playstate.read.tracking.pitch import parse_pitch
 from playstate.read.tracking.samples import RawTracking, Samples
 from playstate.read.tracking.units import Units
 
@@ -91,13 +91,12 @@ def team_on(side: Any, period: Any) -> Any:
     return (side + period - 1) % 2
 
 
-def game_match(game: Game, **options: Any) -> Match:
-    """`options` are those of read_match."""
-    return _read_game(game, **options)[0]
+def game_match(game: Game, options: ReadOptions) -> Match:
+    return _read_game(game, options)[0]
 
 
-def labelled_game(game: Game, **options: Any) -> LabelledMatch:
-    match, actions = _read_game(game, **options)
+def labelled_game(game: Game, options: ReadOptions) -> LabelledMatch:
+    match, actions = _read_game(game, options)
     if actions is None:
         cause = "it has no class column, so no actions to learn from or to score against"
         raise Refusal(game.file, cause, "Give the train or val split")
@@ -107,9 +106,7 @@ def labelled_game(game: Game, **options: Any) -> LabelledMatch:
     return LabelledMatch(game.name, match, actions=actions, recordings=recordings)
 
 
-def _read_game(
-    game: Game, pitch: Any = None, roster: Any = None, encoding: str = "utf-8", **_: Any
-) -> tuple[Match, pl.DataFrame | None]:
+def _read_game(game: Game, options: ReadOptions) -> tuple[Match, pl.DataFrame | None]:
     """The actions are None if the file has no classes. Its velocities are left out."""
     halves = _halves(game)
     rows = np.concatenate(list(halves.values()))
@@ -127,7 +124,7 @@ def _read_game(
     box = np.where(np.isfinite(rows[:, _BOX]).all(axis=1), np.arange(len(rows)), -1)
     samples = Samples(period, time, track, rows[:, _X].copy(), rows[:, _Y].copy(), box=box)
     raw = RawTracking(str(game.path), players, samples, units=_UNITS, boxes=rows[:, _BOX])
-    match = assemble(raw, pitch=parse_pitch(pitch), roster=roster, encoding=encoding)
+    match = assemble(raw, options)
     offsets_s = {each.number: first_frames[each.number] / RATE_HZ for each in match.periods}
     match = replace(match, source=game.name, filming=Filming(offsets_s, BOX_FRAME))
     has_classes = rows.shape[1] > _CLASS

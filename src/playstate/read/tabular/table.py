@@ -12,7 +12,7 @@ import polars as pl
 from polars.exceptions import PanicException, PolarsError
 
 from playstate.core.errors import Refusal
-from playstate.core.files import read_bytes, read_head
+from playstate.core.files import UTF_8, read_bytes, read_head
 from playstate.core.limits import MOST_CELLS, MOST_ROWS
 from playstate.read.tabular.cells import clean_text, to_numbers
 from playstate.read.tabular.columns import Column, could_head, find_columns, missing_columns
@@ -33,7 +33,7 @@ def read_table(
     required: Sequence[str],
     optional: Sequence[str] = (),
     *,
-    encoding: str = "utf-8",
+    encoding: str = UTF_8,
     keep_others: bool = False,
     numbers: Collection[str] = NUMBERS,
 ) -> pl.DataFrame:

@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import replace
 from itertools import compress
-from typing import Any
 
 import numpy as np
 
@@ -15,13 +14,14 @@ from playstate.core.match import Match, Period, Player
 from playstate.read import clock
 from playstate.read.blocks import count_each, look_up
 from playstate.read.names import refuse_a_third_team
+from playstate.read.options import ReadOptions
 from playstate.read.tracking import frames, quality, strays
 from playstate.read.tracking.ball import with_ball
 from playstate.read.tracking.bench import find_playing, refuse_play_outside
 from playstate.read.tracking.direction import refuse_a_change_of_ends
 from playstate.read.tracking.find_units import find_units
 from playstate.read.tracking.periods import lay_out_periods
-from playstate.read.tracking.pitch import find_pitch
+from playstate.read.tracking.pitch import find_pitch, parse_pitch
 from playstate.read.tracking.roster import give_teams, read_roster
 from playstate.read.tracking.samples import NO_TEAM, BallStatus, RawTracking, Samples
 from playstate.read.tracking.units import NAME_THEM, named_units
@@ -29,23 +29,16 @@ from playstate.read.tracking.units import NAME_THEM, named_units
 _MOST_IN_A_TEAM = 14
 
 
-def assemble(
-    raw: RawTracking,
-    *,
-    pitch: Pitch | None = None,
-    units: str | None = None,
-    roster: Any = None,
-    encoding: str = "utf-8",
-    use_ball: bool = True,
-) -> Match:
+def assemble(raw: RawTracking, options: ReadOptions) -> Match:
     """Units, pitch and clock come from the players alone. The ball is added last."""
+    roster, encoding, units = options.roster, options.encoding, options.units
     source, dropped = raw.source, Counter(raw.dropped)
     lacks_teams = any(track.team == NO_TEAM for track in raw.tracks)
     if lacks_teams:
         raw = replace(raw, tracks=give_teams(raw.tracks, roster, encoding))
     people, ball = _people_and_ball(raw, dropped)
     raw = replace(raw, samples=people)  # lets go of the first copy
-    pitch = pitch or raw.pitch
+    pitch = parse_pitch(options.pitch) or raw.pitch
     scale = raw.units or (
         named_units(source, units) if units else find_units(source, people, pitch)
     )
@@ -88,7 +81,7 @@ def assemble(
     for period in periods:
         refuse_a_change_of_ends(source, players, period)
 
-    if use_ball:
+    if options.use_ball:
         periods = [with_ball(p, ball, starts[p.number], scale, pitch, dropped) for p in periods]
     live_frames_only = raw.live_frames_only
     if live_frames_only is None:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from playstate.core.errors import Refusal
+from playstate.core.files import UTF_8
 from playstate.core.limits import MOST_PLAYERS, MOST_ROWS
 from playstate.folder.layout import TABLES, has_summary
 from playstate.read.tracking.long_table import open_tracking
@@ -78,7 +79,7 @@ def holds_fixes(folder: Path) -> bool:
     """Whether a table in it has positions, and is neither a result nor a list of events."""
     for path in _possible_vests(folder):
         with suppress(Refusal):
-            table = open_tracking(path, "utf-8", {})
+            table = open_tracking(path, UTF_8, {})
             if find_position(table, {}) and not table.find(["action"]):
                 return True
     return False

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
 
 from playstate.core.errors import Refusal
 from playstate.core.match import Player
+from playstate.read.options import ReadOptions
 from playstate.read.tabular.table import Table
 from playstate.read.tracking.long_table import COLUMNS
 from playstate.read.tracking.samples import RawTracking, Samples
@@ -38,14 +38,9 @@ def holds_vests(table: Table, renames: Mapping[str, str], has_corners: bool) -> 
     return has_corners or len(table.find(COLUMNS, renames)) < len(COLUMNS)
 
 
-def read_vests(
-    source: Table | Path,
-    corners: Any,
-    periods: Any,
-    renames: Mapping[str, str],
-    encoding: str,
-) -> RawTracking:
+def read_vests(source: Table | Path, options: ReadOptions) -> RawTracking:
     """`source` is the squad's table, or a folder."""
+    corners, periods, renames = options.corners, options.periods, options.renames
     notes: list[str] = []
     if isinstance(source, Table):
         name, files = source.source, [read_fixes(source, renames, periods is None)]
@@ -54,15 +49,15 @@ def read_vests(
         periods = find_beside(source, "periods") if periods is None else periods
         given = [Path(one) for one in (corners, periods) if isinstance(one, str | os.PathLike)]
         name = str(source)
-        files, notes = read_folder(source, given, renames, encoding, periods is None)
+        files, notes = read_folder(source, given, renames, options.encoding, periods is None)
     tracks, rows = _together(files)
     dropped: Counter[str] = Counter()
     ground = None
     if "latitude" in rows:
-        ground = read_ground(name, corners, encoding)
+        ground = read_ground(name, corners, options.encoding)
         rows = ground.project(name, rows, _SURROUND_M, dropped)
     if "period" not in rows:
-        whistles = read_periods(name, periods, rows, encoding)
+        whistles = read_periods(name, periods, rows, options.encoding)
         every_row, rows = rows, into_periods(name, rows, whistles, dropped)
         check_is_the_match(name, whistles, every_row, rows, ground.pitch if ground else None)
     rows = one_fix_at_a_time(name, rows, tracks, is_metres=ground is not None)

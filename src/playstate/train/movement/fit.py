@@ -1,7 +1,6 @@
-"""The training loop of the default networks, and their way into and out of a model file."""
+"""Fits a network to windows of play, and takes it into and out of a model file."""
 
 import io
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -11,9 +10,10 @@ import torch
 from torch import Tensor, nn
 
 from playstate.core.arrays import Floats
-from playstate.models.device import mixed_precision
+from playstate.core.progress import Progress
 from playstate.models.file import Model
 from playstate.train.export import to_onnx
+from playstate.train.loop import Batch, Plan, Run, run_training, warm_up_and_decay
 from playstate.train.movement.features import Scene
 from playstate.train.muon import Muon
 
@@ -63,38 +63,29 @@ class Mix:
 
 def fit(
     network: nn.Module,
-    mix: Mix,
-    loss_of: Loss,
+    draw: Callable[[np.random.Generator], tuple[Sequence[Tensor], dict[str, Tensor]]],
+    loss: Loss,
     *,
+    title: str,
     steps: int,
-    batch_size: int,
     learning_rate: float,
     seed: int,
-    on_step: Callable[[int, float], None],
+    progress: Progress,
 ) -> None:
-    muon = Muon(values for values in network.parameters() if _is_hidden_matrix(values))
-    others = [values for values in network.parameters() if not _is_hidden_matrix(values)]
-    adam = torch.optim.Adam(others, betas=(0.9, 0.98), fused=True)
-    rng = np.random.default_rng(seed)
-    network.train()
-    for step in range(steps):
-        rate = learning_rate * min((step + 1) / 30, 1, 1.5 * (1 - step / steps))
-        scene, targets = mix.batch(batch_size, rng)
-        with mixed_precision(torch.device("cpu")):
-            outputs = network(*scene)
-        loss = loss_of(outputs, targets)
-        network.zero_grad()
-        loss.backward()
-        if not math.isfinite(nn.utils.clip_grad_norm_(network.parameters(), 1.0)):
-            raise FloatingPointError(f"training diverged at step {step}")
-        adam.param_groups[0]["lr"] = rate
-        adam.step()
-        muon.step(rate)
-        on_step(step + 1, loss.item())
+    """`draw` gives a batch's inputs and targets. These networks are small, and stay on the CPU."""
 
+    def draw_batch(rng: np.random.Generator) -> Batch:
+        inputs, targets = draw(rng)
+        return {"inputs": inputs, "targets": targets}
 
-def _is_hidden_matrix(values: Tensor) -> bool:
-    return values.ndim == 2 and min(values.shape) >= 16
+    def loss_of(batch: Batch) -> Tensor:
+        outputs = network(*batch["inputs"])
+        with torch.autocast("cpu", enabled=False):
+            return loss(outputs, batch["targets"])
+
+    plan = Plan(title, steps, warm_up_and_decay(learning_rate, steps), largest_gradient=1.0)
+    run = Run(seed, "cpu", progress=progress)
+    run_training(network, Muon(network), draw_batch, loss_of, plan, run)
 
 
 def network_parts(name: str, network: Any, mix: Mix) -> dict[str, bytes]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 import torch
@@ -68,13 +68,13 @@ def train_network(
         load_weights(network, start, recipe.name)
     fit(
         network,
-        mix,
+        partial(mix.batch, _BATCH_SIZE),
         recipe.loss,
+        title=f"Training the {recipe.name} network",
         steps=steps,
-        batch_size=_BATCH_SIZE,
         learning_rate=recipe.learning_rate if start is None else recipe.adapting_rate,
         seed=seed,
-        on_step=lambda step, _: progress(f"Training the {recipe.name} network", step, steps),
+        progress=progress,
     )
     return network_parts(recipe.name, network, mix)
 

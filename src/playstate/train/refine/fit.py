@@ -6,10 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from playstate.core.arrays import Bools, Floats, Ints, nearest
 from playstate.core.game import ACTIONS
+from playstate.core.progress import Progress
 from playstate.read.labels.footpass import TOLERANCE_FRAMES
 from playstate.refine.events import Events, Pair, by_player, match_up, pairs_within
 from playstate.refine.links import link_inputs, possible_events, shortlist
@@ -17,6 +18,7 @@ from playstate.refine.model import LINK_SCORES, Networks
 from playstate.refine.paths import LONGEST_LINK_FRAMES, Paths
 from playstate.refine.sites import Sites, describe, find_sites
 from playstate.train.export import to_onnx
+from playstate.train.loop import Batch, Plan, Run, run_training, warm_up_and_decay
 from playstate.train.muon import Muon
 from playstate.train.refine.mistakes import Mistakes
 from playstate.train.refine.networks import LinkNetwork, SiteNetwork
@@ -34,7 +36,7 @@ _SHUFFLED_BATCHES = 40
 
 
 @dataclass(frozen=True, eq=False)
-class _Batch:
+class _Piece:
     sites: Sites
     labels: Ints
     detections: Events
@@ -45,7 +47,7 @@ def fit_networks(
     unpaired: Sequence[Events],
     steps: int,
     random: np.random.Generator,
-    on_step: Callable[[], None],
+    progress: Progress,
 ) -> Networks:
     """On the real pairs, and on all the truth with the detector's mistakes made anew each time."""
     truths = [*unpaired, *(truth for truth, _ in pairs)]
@@ -66,30 +68,32 @@ def fit_networks(
     example = next(reals)
     sites = SiteNetwork(describe(example.sites, example.detections).shape[1])
     links = LinkNetwork(order_of_play(truths))
-    parameters = [*sites.parameters(), *links.parameters()]
-    matrices = [sites.first.weight, sites.second.weight, links.ends.weight]
-    rest = [each for each in parameters if all(each is not matrix for matrix in matrices)]
-    muon, adam = Muon(matrices), torch.optim.AdamW(rest, betas=(0.9, 0.98), fused=True)
-    for step in range(steps):
+    steps_drawn = iter(range(steps))
+
+    def draw(_: np.random.Generator) -> Batch:
+        """Batches follow from each other, as one period is cut into many, so no fit resumes."""
+        step = next(steps_drawn)
         is_real = int((step + 1) * real_share) > int(step * real_share)
-        batch = next(reals if is_real else made_ups)
-        for parameter in parameters:
-            parameter.grad = torch.zeros_like(parameter)
-        state, logits = sites(torch.from_numpy(describe(batch.sites, batch.detections)))
-        labels = torch.from_numpy(batch.labels)
-        loss = _SITE_LOSS * torch.nn.functional.cross_entropy(logits, labels, reduction="sum")
-        if step >= _SITES_ALONE * steps:
-            loss = loss + _path_loss(links, state, logits, batch)
-        (loss / _BATCH_SITES).backward()
-        rate = _LEARNING_RATE * min((step + 1) / 10, 1, 1.5 * (1 - step / steps))
-        adam.param_groups[0]["lr"] = rate
-        adam.step()
-        muon.step(rate)
-        on_step()
+        return {"piece": next(reals if is_real else made_ups), "step": step}
+
+    def loss_of(batch: Batch) -> Tensor:
+        piece = batch["piece"]
+        state, logits = sites(torch.from_numpy(describe(piece.sites, piece.detections)))
+        labels = torch.from_numpy(piece.labels)
+        loss = _SITE_LOSS * nn.functional.cross_entropy(logits, labels, reduction="sum")
+        if batch["step"] >= _SITES_ALONE * steps:
+            loss = loss + _path_loss(links, state, logits, piece)
+        return loss / _BATCH_SITES
+
+    both = nn.ModuleList([sites, links])
+    rate_at = warm_up_and_decay(_LEARNING_RATE, steps, warm_up=10)
+    plan = Plan("Training the refiner", steps, rate_at, is_mixed_precision=False)
+    optimiser = Muon(both, adam_for=[links.alone.weight])
+    run_training(both, optimiser, draw, loss_of, plan, Run(device="cpu", progress=progress))
     return _exported(sites, links, example)
 
 
-def _path_loss(network: LinkNetwork, state: Tensor, logits: Tensor, batch: _Batch) -> Tensor | int:
+def _path_loss(network: LinkNetwork, state: Tensor, logits: Tensor, batch: _Piece) -> Tensor | int:
     """Has the gradient of minus the log-probability of the true path."""
     events, site = possible_events(batch.sites, shortlist(logits.detach().numpy()))
     if not len(events):
@@ -104,7 +108,7 @@ def _path_loss(network: LinkNetwork, state: Tensor, logits: Tensor, batch: _Batc
     )
 
 
-def _link_tensors(events: Events, site: Ints, paths: Paths, batch: _Batch) -> dict[str, Tensor]:
+def _link_tensors(events: Events, site: Ints, paths: Paths, batch: _Piece) -> dict[str, Tensor]:
     inputs = link_inputs(events, site, paths, batch.detections)
     return {name: torch.from_numpy(values) for name, values in inputs.items()}
 
@@ -128,9 +132,9 @@ def _true_path(events: Events, paths: Paths, is_true: Bools) -> list[Floats]:
 
 def _batches(
     draw: Callable[[], Pair], random: np.random.Generator, shuffled: int
-) -> Iterator[_Batch]:
+) -> Iterator[_Piece]:
     """Endless pieces of periods, cut where play pauses. So many wait, to mix the periods."""
-    waiting: list[_Batch] = []
+    waiting: list[_Piece] = []
     while True:
         truth, detections = draw()
         if random.random() < _UNSCORED_SHARE:
@@ -142,7 +146,7 @@ def _batches(
         )
         even = np.linspace(0, len(sites), -(-len(sites) // _BATCH_SITES) + 1)
         cuts = np.unique(pauses[nearest(pauses.astype(float), even)])
-        waiting += [_Batch(sites[a:b], labels[a:b], detections) for a, b in pairwise(cuts)]
+        waiting += [_Piece(sites[a:b], labels[a:b], detections) for a, b in pairwise(cuts)]
         while len(waiting) > shuffled:
             yield waiting.pop(random.integers(len(waiting)))
 
@@ -157,7 +161,7 @@ def _labels(sites: Sites, truth: Events) -> Ints:
     return labels
 
 
-def _exported(sites: SiteNetwork, links: LinkNetwork, batch: _Batch) -> Networks:
+def _exported(sites: SiteNetwork, links: LinkNetwork, batch: _Piece) -> Networks:
     features = torch.from_numpy(describe(batch.sites, batch.detections))
     judged = dict(
         zip(("state", "logits"), (each.detach() for each in sites(features)), strict=True)

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from playstate.core.errors import Refusal
+from playstate.core.files import UTF_8
 from playstate.core.progress import Progress, silent
 from playstate.models.file import Model
 from playstate.refine.events import Pair
@@ -28,7 +29,7 @@ def train_refiner(
     *,
     steps: int | None = None,
     seed: int = 0,
-    encoding: str = "utf-8",
+    encoding: str = UTF_8,
     progress: Progress = silent,
 ) -> Model:
     """A model for `refine_actions`, for this one detector.
@@ -66,13 +67,15 @@ def learn(
     pairs = [(truth, detector.prepare(found)) for truth, found in examples.pairs.values()]
     paired_events = sum(len(truth) for truth, _ in pairs)
     each = steps or min(_FEWEST_STEPS + paired_events // _EVENTS_PER_STEP, _MOST_STEPS)
-    random, done = np.random.default_rng(seed), count(1)
-
-    def on_step() -> None:
-        progress("Training the refiner", next(done), (FOLDS + 1) * each)
+    random, fits_done = np.random.default_rng(seed), count()
 
     def fitted(on: list[Pair]) -> Networks:
-        return fit_networks(on, examples.unpaired, each, random, on_step)
+        before = next(fits_done) * each
+
+        def of_all_fits(step: str, done: float = 0, total: float | None = None) -> None:
+            progress(step, before + done, (FOLDS + 1) * each)
+
+        return fit_networks(on, examples.unpaired, each, random, of_all_fits)
 
     # The networks are so small that a second thread only waits.
     threads = torch.get_num_threads()

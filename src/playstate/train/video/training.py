@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,7 +21,7 @@ from playstate.models.network import Network
 from playstate.motion import find_motion
 from playstate.train.actions.training import train_actions
 from playstate.train.export import to_onnx
-from playstate.train.loop import Plan, Run, run_training
+from playstate.train.loop import Plan, Run, run_training, warm_up_and_decay
 from playstate.train.movement.fit import fit
 from playstate.train.movement.recipe import provenance, starting_model
 from playstate.train.video.crop_network import (
@@ -118,7 +119,7 @@ def train_crops(
     plan = Plan(
         "Training the crop network",
         steps,
-        lambda step: _CROP_RATE * min((step + 1) / 50, 1, 1.5 * (1 - step / steps)),
+        warm_up_and_decay(_CROP_RATE, steps, warm_up=50),
         {"looks": watched},
         largest_gradient=2.0,
     )
@@ -161,13 +162,13 @@ def train_touches(windows: Windows, steps: int, seed: int, progress: Progress) -
     network = TouchNetwork()
     fit(
         network,
-        windows,  # type: ignore[arg-type]
+        partial(windows.batch, _WINDOWS_PER_STEP),
         touch_loss,
+        title="Training the touch network",
         steps=steps,
-        batch_size=_WINDOWS_PER_STEP,
         learning_rate=_TOUCH_RATE,
         seed=seed,
-        on_step=lambda step, _: progress("Training the touch network", step, steps),
+        progress=progress,
     )
     example = dict(zip(INPUTS, windows.batch(1, np.random.default_rng(0))[0], strict=True))
     axes = {name: {1: "frames", 2: "players"} for name in INPUTS}

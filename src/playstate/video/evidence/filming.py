@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from playstate.core.errors import Refusal
+from playstate.core.files import UTF_8
 from playstate.core.labelled import LabelledMatch
 from playstate.core.match import Match, Period
 from playstate.core.words import clock
@@ -29,7 +30,7 @@ def film(
     paths: Sequence[str | PathLike[str]],
     offsets: Sequence[str | float] = (),
     pitch_points: Any = None,
-    encoding: str = "utf-8",
+    encoding: str = UTF_8,
 ) -> tuple[Match, Footage]:
     """The match with its boxes, and its footage."""
     footage = Footage(place_videos(match, paths, offsets))
@@ -52,7 +53,7 @@ def film_labelled(labelled: LabelledMatch) -> tuple[LabelledMatch, Footage]:
     for period in labelled.match.periods:
         if footage.shows(period.number) and footage.path(period.number).parent.name != "clips":
             _check_long_enough(period, footage)
-    match, footage = _aligned(labelled.match, footage, labelled.pitch_points, "utf-8")
+    match, footage = _aligned(labelled.match, footage, labelled.pitch_points, UTF_8)
     return replace(labelled, match=match), footage
 
 

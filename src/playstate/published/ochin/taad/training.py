@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -20,8 +19,7 @@ from playstate.core.labelled import LabelledMatch
 from playstate.core.progress import Progress, silent
 from playstate.models.device import choose_device, mixed_precision
 from playstate.models.file import Model, load_model
-from playstate.published.ochin.clips import IGNORED
-from playstate.published.ochin.game_graph import CLASSES
+from playstate.published.ochin import recipe as paper
 from playstate.published.ochin.graph_network import GRAPH_WIDTH, HEAD_FRAMES
 from playstate.published.ochin.taad.clips import TrainingSet
 from playstate.published.ochin.taad.methods import METHODS, TAAD, TAAD_GNN
@@ -30,11 +28,8 @@ from playstate.published.ochin.taad.sizes import SIZES, Size
 from playstate.published.ochin.taad.stored import as_model, as_network
 from playstate.published.ochin.taad.validation import validate
 from playstate.published.ochin.taad.x3d import load_kinetics
-from playstate.published.ochin.tubes import BACKGROUND
 from playstate.train.loop import Batch, Plan, Run, run_training
 
-_SHARE_AT_FULL_RATE = 10 / 13
-_BACKGROUND_WEIGHT, _ACTION_WEIGHT = 0.05, 0.95
 _SETTLING_CLIPS = 96
 
 
@@ -53,7 +48,7 @@ class Recipe:
         return math.ceil(self.epochs * epoch_clips / self.clips_per_batch / self.batches_per_step)
 
     def rate_at(self, steps: int, step: int) -> float:
-        return self.learning_rate / (1 if step < round(steps * _SHARE_AT_FULL_RATE) else 10)
+        return paper.rate_at(self.learning_rate, steps, step)
 
     def in_batches_of(self, clips: int) -> "Recipe":
         """About as many clips for each update as before."""
@@ -167,24 +162,11 @@ def settle_norms(network: Taad, batches: Iterable[Batch], device_name: str | Non
 
 
 def optimiser(network: Taad, recipe: Recipe) -> torch.optim.Adam:
-    named = list(network.named_parameters())
-    groups: list[dict[str, Any]] = [
-        {
-            "params": [each for name, each in named if name.endswith("bias") == is_bias],
-            "weight_decay": 0 if is_bias else recipe.weight_decay,
-        }
-        for is_bias in (False, True)
-    ]
-    return torch.optim.Adam(groups, recipe.learning_rate, fused=True)
+    return paper.optimiser(network, recipe.learning_rate, recipe.weight_decay)
 
 
 def loss_of(network: Taad, batch: Batch) -> Tensor:
-    logits, labels = network(batch).flatten(0, 2).float(), batch["labels"].flatten()
-    weights = logits.new_full([len(CLASSES)], _ACTION_WEIGHT)
-    weights[BACKGROUND] = _BACKGROUND_WEIGHT
-    total = functional.cross_entropy(logits, labels, weights, ignore_index=IGNORED, reduction="sum")
-    # A mean, but 0 rather than NaN if a clip slid off every label.
-    return total / weights[labels[labels != IGNORED]].sum().clamp(min=_BACKGROUND_WEIGHT)
+    return paper.clip_loss(network(batch), batch["labels"])
 
 
 def _is_model_file(path: Path) -> bool:
