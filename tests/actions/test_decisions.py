@@ -23,16 +23,16 @@ def stages():
     match = demo_minute.analysis().match
     motions, model = find_motion(match), load_model("actions")
     (status,) = find_status(match, motions, load_model("status"))
-    weights = ActionSettings.of(model)
-    evidence = default_evidence(motions[0], find_spells(status), model, weights)
-    return match, motions[0], status, evidence, weights
+    settings = ActionSettings.of(model)
+    evidence = default_evidence(motions[0], find_spells(status), model, settings)
+    return match, motions[0], status, evidence, settings
 
 
 def again(*decisions, evidence=None, span=SPAN):
-    match, motion, status, own, weights = stages()
+    match, motion, status, own, settings = stages()
     evidence = own if evidence is None else evidence
     period = match.periods[0]
-    return decode_again(match, period, motion, status, evidence, weights, decisions, span).actions
+    return decode_again(match, period, motion, status, evidence, settings, decisions, span).actions
 
 
 def column_of(row):

@@ -47,11 +47,11 @@ def decode_again(
     motion: Motion,
     status: Status,
     evidence: Floats,
-    weights: ActionSettings,
+    settings: ActionSettings,
     decisions: Sequence[Belief],
     span: tuple[float, float],
 ) -> FoundActions:
-    """The account of `span` and a little round it. Pins steer it, but it may still miss one."""
+    """The play-by-play of `span` and a little round it. It may still miss a pinned action."""
     first, last = span[0] - _CONTEXT_S, span[1] + _CONTEXT_S
     frames = slice(*np.searchsorted(motion.time, [first, last]))
     motion = _part_of_motion(motion, frames)
@@ -61,7 +61,7 @@ def decode_again(
     inside = [each for each in decisions if each.end >= first and each.start <= motion.time[-1]]
     evidence = pinned(evidence[frames], motion.time, inside)
     period = _part_of_period(period, first - 2, last + 2)
-    found = actions_from(match, period, motion, spells, evidence, weights)
+    found = actions_from(match, period, motion, spells, evidence, settings)
     is_near = pl.col("time").is_between(span[0] - _CONTEXT_S / 2, span[1] + _CONTEXT_S / 2)
     return FoundActions(found.actions.filter(is_near), found.candidates.filter(is_near))
 

@@ -1,7 +1,7 @@
 """Follows the ball through each spell of play under the rules of the game.
 
 One player has it at a time. It leaves them, flies for as long as the distance takes, and reaches
-another. So an account is a path of holds and flights, between receptions and releases.
+another. So a play-by-play is a path of holds and flights, between receptions and releases.
 """
 
 from dataclasses import dataclass
@@ -52,9 +52,9 @@ class _Edges(NamedTuple):
 
 
 def decode_play(
-    motion: Motion, evidence: Floats, spells: list[Spell], weights: ActionSettings
+    motion: Motion, evidence: Floats, spells: list[Spell], settings: ActionSettings
 ) -> Decoded:
-    play = _Play(motion, evidence, spells, weights)
+    play = _Play(motion, evidence, spells, settings)
     holds = play.holds()
     lattice, scores = play.lattice(holds)
     count = len(holds.score)
@@ -66,12 +66,12 @@ def decode_play(
     touches = np.full((*evidence.shape[:2], 2), UNLIKELY, np.float32)
     for spell in spells:
         touches[spell.first : spell.stop] = evidence[spell.first : spell.stop, :, _TOUCHES]
-    drives = _chance_nearby(first, holder, held * is_drive, touches[..., 0], weights.doubt)
-    releases = _chance_nearby(last, holder, held, touches[..., 1], weights.doubt)
+    drives = _chance_nearby(first, holder, held * is_drive, touches[..., 0], settings.doubt)
+    releases = _chance_nearby(last, holder, held, touches[..., 1], settings.doubt)
 
-    gain = releases[last, holder] - weights.break_even
-    gain += is_drive * (drives[first, holder] - weights.break_even)
-    scores[:count] += weights.hedging * gain
+    gain = releases[last, holder] - settings.break_even
+    gain += is_drive * (drives[first, holder] - settings.break_even)
+    scores[:count] += settings.hedging * gain
     rows = np.column_stack([first, last, holder])
     paths = lattice.best_paths(scores)
     return Decoded([rows[path[path < count]] for path in paths], drives, releases)
@@ -81,15 +81,15 @@ class _Play:
     """Every way that a period's spells could have gone."""
 
     def __init__(
-        self, motion: Motion, evidence: Floats, spells: list[Spell], weights: ActionSettings
+        self, motion: Motion, evidence: Floats, spells: list[Spell], settings: ActionSettings
     ) -> None:
-        self._weights = weights
+        self._settings = settings
         self._nobody = evidence.shape[1] - 1
         self._places = np.pad(motion.position, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan)
         self._first, self._stop = np.array([(spell.first, spell.stop) for spell in spells]).T
-        self.receptions, self.releases = possible_moments(evidence, spells, weights.touches)
-        self._touched_last = _role_totals(evidence[..., LAST], weights.frames)
-        self._touches_next = _role_totals(evidence[..., NEXT], weights.frames)
+        self.receptions, self.releases = possible_moments(evidence, spells, settings.touches)
+        self._touched_last = _role_totals(evidence[..., LAST], settings.frames)
+        self._touches_next = _role_totals(evidence[..., NEXT], settings.frames)
 
     def lattice(self, holds: _Edges) -> tuple[Lattice, Floats]:
         """With its edges' scores, of which the holds' come first."""
@@ -128,7 +128,7 @@ class _Play:
         column = releases.column[gave]
         score = total[releases.frame[gave], column] - total[receptions.frame[got], column]
         kept = score > _HOPELESS_SCORE
-        score += releases.score[gave] + self._weights.per_possession
+        score += releases.score[gave] + self._settings.per_possession
         return _Edges(got[kept], gave[kept], score[kept])
 
     def _flights(self) -> _Edges:
@@ -143,7 +143,7 @@ class _Play:
         score = self._touched_last[arrives, sender] - self._touched_last[at_release][sent]
         score += self._touches_next[at_reception][met] - self._touches_next[leaves, receiver]
         is_way_out = (receiver == self._nobody) & (arrives - leaves <= NOBODY_EVERY_FRAMES)
-        to_self = self._weights.to_self
+        to_self = self._settings.to_self
         is_legal = (sender != receiver) | ((arrives - leaves > 1) & (to_self is not None))
         kept = np.flatnonzero(((score > _HOPELESS_SCORE / 2) & is_legal) | is_way_out)
         score += (to_self or 0) * ((sender == receiver) & ~is_way_out)
@@ -151,7 +151,7 @@ class _Play:
 
         distance = length(self._places[at_reception][met] - self._places[at_release][sent])
         fit = flight_fit(distance, (arrives - leaves)[kept] / RATE_HZ)
-        return _Edges(sent, met, score[kept] + self._weights.flight * fit + receptions.score[met])
+        return _Edges(sent, met, score[kept] + self._settings.flight * fit + receptions.score[met])
 
     def _exits(self) -> _Edges:
         """From each release that could be its spell's last, to that spell."""

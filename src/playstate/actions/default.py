@@ -25,11 +25,11 @@ def default_actions(
 
 
 def default_evidence(
-    motion: Motion, spells: list[Spell], model: Model, weights: ActionSettings
+    motion: Motion, spells: list[Spell], model: Model, settings: ActionSettings
 ) -> Floats:
     spans = np.array([(spell.first, spell.stop) for spell in spells])
     evidence = network_evidence(motion, spans, model, "positions")
     if motion.ball is None:
         return evidence
     ball = network_evidence(motion, spans, model, "ball")
-    return with_ball(evidence, ball, motion, weights.positions_beside_ball)
+    return with_ball(evidence, ball, motion, settings.positions_beside_ball)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from playstate.actions.decoder import decode_play
-from playstate.actions.play_by_play import tell
+from playstate.actions.play_by_play import play_by_play
 from playstate.actions.restarts import from_first_touch
 from playstate.actions.settings import ActionSettings
 from playstate.actions.spells import Spell, find_spells
@@ -22,7 +22,7 @@ from playstate.status.result import Status
 
 @dataclass(frozen=True, eq=False)
 class FoundActions:
-    actions: pl.DataFrame  # the best account
+    actions: pl.DataFrame  # the best play-by-play
     candidates: pl.DataFrame  # the less likely actions
 
 
@@ -56,12 +56,12 @@ def actions_from(
     motion: Motion,
     spells: list[Spell],
     evidence: Floats,
-    weights: ActionSettings,
+    settings: ActionSettings,
 ) -> FoundActions:
-    if weights.restart_slack_s:
-        spells = [from_first_touch(each, motion, evidence, weights) for each in spells]
-    decoded = decode_play(motion, evidence, spells, weights)
-    actions, candidates = tell(period, motion, evidence, spells, decoded, weights)
+    if settings.restart_slack_s:
+        spells = [from_first_touch(each, motion, evidence, settings) for each in spells]
+    decoded = decode_play(motion, evidence, spells, settings)
+    actions, candidates = play_by_play(period, motion, evidence, spells, decoded, settings)
     return FoundActions(_named(match, period, actions), _named(match, period, candidates))
 
 

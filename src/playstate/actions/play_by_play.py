@@ -33,21 +33,21 @@ _SAME_ACTION = ["column", "action", "time"]
 _AFTER_GOING_OUT = ("throw_in", "goal_kick", "corner")
 
 
-def tell(
+def play_by_play(
     period: Period,
     motion: Motion,
     evidence: Floats,
     spells: list[Spell],
     decoded: Decoded,
-    weights: ActionSettings,
+    settings: ActionSettings,
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The best account and the candidates, with players as columns and actions as indices."""
-    teller = _Teller(period, motion, evidence, spells, decoded, weights)
+    """The best play-by-play and the candidates, with players as columns and actions as indices."""
+    maker = _RowMaker(period, motion, evidence, spells, decoded, settings)
     best = best_possessions(decoded)
-    rows = pl.concat([teller.rows(best), teller.rows(other_possessions(decoded, best, spells))])
+    rows = pl.concat([maker.rows(best), maker.rows(other_possessions(decoded, best, spells))])
     rows = rows.filter(pl.col("chance") > LEAST_CHANCE)
-    rows = rows.with_columns(confidence=_confidence(rows, motion, weights))
-    is_likely = pl.col("touch_chance") > weights.least_confidence
+    rows = rows.with_columns(confidence=_confidence(rows, motion, settings))
+    is_likely = pl.col("touch_chance") > settings.least_confidence
     is_kept = pl.col("is_best") & (is_likely | pl.col("is_restart"))
     actions, candidates = rows.filter(is_kept), rows.filter(~is_kept)
     candidates = candidates.join(actions, on=_SAME_ACTION, how="anti", maintain_order="left")
@@ -55,24 +55,24 @@ def tell(
     return actions, candidates.sort("confidence", "time", descending=True).head(most)
 
 
-def _confidence(rows: pl.DataFrame, motion: Motion, weights: ActionSettings) -> Floats:
+def _confidence(rows: pl.DataFrame, motion: Motion, settings: ActionSettings) -> Floats:
     chance = rows["chance"].to_numpy()
-    blind = calibrated(chance, weights.confidence_slope, weights.confidence_shift)
+    blind = calibrated(chance, settings.confidence_slope, settings.confidence_shift)
     if motion.ball is None:
         return blind
-    seeing = calibrated(chance, weights.ball_confidence_slope, weights.ball_confidence_shift)
+    seeing = calibrated(chance, settings.ball_confidence_slope, settings.ball_confidence_shift)
     is_lost = np.isnan(motion.ball[nearest(motion.time, rows["time"].to_numpy()), 0])
     return np.where(is_lost, blind, seeing)
 
 
 @dataclass(frozen=True, eq=False)
-class _Teller:
+class _RowMaker:
     period: Period
     motion: Motion
     evidence: Floats
     spells: list[Spell]
     decoded: Decoded
-    weights: ActionSettings
+    settings: ActionSettings
 
     def rows(self, own: Possessions) -> pl.DataFrame:
         """A row for each possession's drive, and one for each action that may have ended it."""
@@ -136,7 +136,7 @@ class _Teller:
             follows_mate=team[own.before] == team[own.column],
             reaches_mate=reaches_mate,
             shot_odds=self._shot_odds(own),
-            cross_by_geometry=self.weights.cross_by_geometry,
+            cross_by_geometry=self.settings.cross_by_geometry,
         )
         last_frames = np.array([spell.stop - 1 for spell in self.spells])
         still_has_ball = (own.last == last_frames[own.spell]) & ~is_restart
@@ -168,8 +168,8 @@ class _Teller:
         return np.where(own.ends_spell, np.array(restarts)[own.spell], "")
 
     def _shot_odds(self, own: Possessions) -> Floats:
-        restarts, weights = self._next_restarts(own), self.weights
-        odds = [weights.shot_before_kick_off, weights.shot_before_goal_kick]
+        restarts, settings = self._next_restarts(own), self.settings
+        odds = [settings.shot_before_kick_off, settings.shot_before_goal_kick]
         return np.select([restarts == "kick_off", restarts == "goal_kick"], odds, 1.0)
 
     def _outcomes(self, own: Possessions, reaches_mate: Bools) -> pl.Series:

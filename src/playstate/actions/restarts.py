@@ -14,11 +14,11 @@ _LEAST_LOGIT = -2.5
 
 
 def from_first_touch(
-    spell: Spell, motion: Motion, evidence: Floats, weights: ActionSettings
+    spell: Spell, motion: Motion, evidence: Floats, settings: ActionSettings
 ) -> Spell:
     """The spell from its restart's touch. If the taker dribbles off, it begins as open play."""
     stoppage = spell.opened_by
-    stop = min(spell.first + round(weights.restart_slack_s * motion.rate_hz) + 1, spell.stop - 1)
+    stop = min(spell.first + round(settings.restart_slack_s * motion.rate_hz) + 1, spell.stop - 1)
     if stoppage is None:
         return spell
     since = max(spell.first - 1, 0)

@@ -1,4 +1,4 @@
-"""The short account of a match that ends a run."""
+"""The short summary of a match that ends a run."""
 
 import shutil
 import textwrap

@@ -1,4 +1,4 @@
-"""The decoders' one algorithm: each legal account is a path, scored by the sum of its edges."""
+"""The decoders' one algorithm: each legal answer is a path, scored by the sum of its edges."""
 
 from collections.abc import Iterator
 from itertools import pairwise

@@ -29,7 +29,7 @@ def possible_in_open_play(action: Ints, follows_mate: Bools) -> Bools:
 
 
 def may_follow(first: Ints, second: Ints, relation: Ints, seconds: Floats) -> Bools:
-    """For neighbours in an account that may lack events: given time, most things can follow."""
+    """For neighbours in a play-by-play that may lack events: given time, most things can follow."""
     is_own, is_soon = relation == SELF, seconds < SHORTEST_RESTART_S
     is_broken = is_soon & ~possible_in_open_play(second, relation != RIVAL)
     is_broken |= is_soon & is_own & ((first == THROW_IN) | (first == second))

@@ -28,7 +28,7 @@ _STATUS = {"period": pl.Int64, "time": pl.Float64, "in_play": pl.Boolean, "proba
 
 
 @dataclass(frozen=True, eq=False)
-class _Account:
+class _Side:
     """What one side says of a match."""
 
     stoppages: pl.DataFrame
@@ -55,7 +55,7 @@ def _compare(
     encoding: str,
     notes: list[str],
 ) -> Comparison:
-    true, found = (_account(path, encoding_of(path, encoding)) for path in (labels, result))
+    true, found = (_side(path, encoding_of(path, encoding)) for path in (labels, result))
     truth = _truth(name, labels, true.stoppages, result, encoding_of(labels, encoding))
     truth = within_spans(truth, kept)
     assert truth.stoppages is not None
@@ -81,9 +81,9 @@ def _compare(
     return compare_status(truth, found.stoppages, found.status, times=times)
 
 
-def _account(path: Path | None, encoding: str) -> _Account:
+def _side(path: Path | None, encoding: str) -> _Side:
     if path is None:
-        return _Account(tables.STOPPAGES.to_frame(), pl.DataFrame(schema=_STATUS))
+        return _Side(tables.STOPPAGES.to_frame(), pl.DataFrame(schema=_STATUS))
     if path.suffix.lower() == ".json":
         raise Refusal(path, "a JSON file holds no status", "Give a match folder or stoppages.csv")
     status_file = table_in(path, "status")
@@ -98,7 +98,7 @@ def _account(path: Path | None, encoding: str) -> _Account:
     if stoppages is None:
         assert status is not None
         stoppages = _stoppages_of(status)
-    return _Account(stoppages, status)
+    return _Side(stoppages, status)
 
 
 def _truth(

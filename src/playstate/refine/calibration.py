@@ -1,4 +1,4 @@
-"""From the chance of each possible event to the account that is expected to score best."""
+"""From the chance of each possible event to the play-by-play that is expected to score best."""
 
 from dataclasses import dataclass, replace
 
@@ -40,7 +40,7 @@ class Calibration:
         return replace(proposed, score=sigmoid(terms @ np.array(self.weights)))
 
     def best_play_by_play(self, events: Events) -> Bools:
-        """Which of the calibrated events make the legal account with the most to gain."""
+        """Which of the calibrated events make the legal play-by-play with the most to gain."""
         gain = events.score - np.array(self.thresholds)[events.action]
         worthwhile = np.flatnonzero(gain > 0)
         is_best = np.zeros(len(events), bool)

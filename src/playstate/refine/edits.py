@@ -36,7 +36,7 @@ def trace(events: Events, is_best: Bools, written: Events, on_time: Events) -> t
         [KEPT, RELABELLED, REASSIGNED],
         INSERTED,
     )
-    # The account comes first among equals, and then the detection with the higher score.
+    # The play-by-play comes first among equals, and then the detection with the higher score.
     cost = 1000 * kind + 100 * ~is_best[event] + distance
     order = np.argsort(-score[source], kind="stable")
     order = order[kind[order] != INSERTED]

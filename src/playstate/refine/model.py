@@ -28,7 +28,7 @@ class Networks:
         self._sites, self._links = Network(sites), Network(links)
 
     def propose(self, prepared: Events) -> Events:
-        """Every event worth a thought, in order, with its chance over all legal accounts."""
+        """Every event worth a thought, in order, with its chance over all legal play-by-plays."""
         sites = find_sites(prepared)
         pieces = [
             self._sites(features=describe(sites[first : first + _SITES_AT_ONCE], prepared))

@@ -1,4 +1,4 @@
-"""The lattice whose paths are the legal accounts that can be made of some possible events."""
+"""The lattice whose paths are the legal play-by-plays that can be made of some possible events."""
 
 from dataclasses import dataclass
 
@@ -68,7 +68,7 @@ class Paths:
         return [opened + np.bincount(self.second, linked, self.count), linked, opened, closed]
 
     def best(self, gain: Floats) -> Ints:
-        """The events of the legal account with the most gain."""
+        """The events of the legal play-by-play with the most gain."""
         scores = self._scores(gain, np.zeros(len(self.first)), 0 * gain, 0 * gain)
         nodes = self.lattice.target[np.concatenate(self.lattice.best_paths(scores))]
         return nodes[nodes < self.count]

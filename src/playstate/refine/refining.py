@@ -26,7 +26,7 @@ _ADDED = {"edit": pl.String, "in_account": pl.Boolean}
 class Refined:
     """Tables with the columns of actions.csv, any others that the detections had, and `edit`."""
 
-    actions: pl.DataFrame  # the best account
+    actions: pl.DataFrame  # the best play-by-play
     candidates: pl.DataFrame  # the less likely actions, for review
     source: ActionList
 
@@ -96,7 +96,7 @@ def _of_period(rows: pl.DataFrame) -> list[str]:
 
 
 def _end() -> pl.Expr:
-    """A drive lasts until the account's next action, if that is its player's or comes soon."""
+    """A drive lasts until the play-by-play's next action, if that is its player's or comes soon."""
     time = pl.col("time")
 
     def following(name: str) -> pl.Expr:

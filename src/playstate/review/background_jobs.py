@@ -27,7 +27,7 @@ def background_jobs(review: Review) -> Iterator[Event]:
                 review.write_files()
             seen = review.version
 
-    thread = Thread(target=work, name="upkeep")
+    thread = Thread(target=work, name="background jobs")
     thread.start()
     try:
         yield is_ready

@@ -1,4 +1,4 @@
-"""What a person can do to the account. Each command changes a draft, and says what it did."""
+"""What a person can do to the play-by-play. Each command changes a draft, and says what it did."""
 
 from collections.abc import Callable
 from dataclasses import replace

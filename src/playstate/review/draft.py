@@ -20,7 +20,7 @@ class Draft:
         self.items = dict(self._before)
         self._last_id = max(items, default=0)
         self._touched: set[int] = set()
-        # The moments at which the account has changed, so that its neighbours may change too.
+        # The moments at which the play-by-play has changed, so that its neighbours may change too.
         self.disturbed: list[float] = []
         # What else a person's edit changed, in words.
         self.also: list[str] = []

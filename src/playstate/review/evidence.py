@@ -25,7 +25,7 @@ class Evidence:
         self._sheet, self._model = sheet, model
         self._suggestions = [each for each in suggestions if each.kind == "action"]
         self.has_suggestions = bool(self._suggestions)
-        self.weights = ActionSettings.of(model) if model else ActionSettings()
+        self.settings = ActionSettings.of(model) if model else ActionSettings()
         self._motions: dict[int, Motion] = {}
         self._logits: dict[int, Floats] = {}
         self._motions_lock = Lock()
@@ -57,7 +57,7 @@ class Evidence:
         motion, columns = self.motion(period), self._sheet.columns
         # Stoppages are included, as any of them may turn out to be play.
         if self._model and (spells := find_spells(self.status(period, []))):
-            return default_evidence(motion, spells, self._model, self.weights)
+            return default_evidence(motion, spells, self._model, self.settings)
         beliefs = [
             Belief(each.start, each.end, columns[each.who], each.label, each.confidence or 0.5)
             for each in self._suggestions

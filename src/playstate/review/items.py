@@ -34,7 +34,7 @@ class Item:
 
     @property
     def is_live(self) -> bool:
-        """Whether it is part of the account of the match."""
+        """Whether it is part of the play-by-play of the match."""
         return self.state in ("suggested", "accepted")
 
     @property

@@ -54,7 +54,7 @@ def _suggest(draft: Draft, evidence: Evidence, start: float, end: float) -> list
         evidence.motion(number),
         evidence.status(number, list(draft.items.values())),
         evidence.logits(number),
-        evidence.weights,
+        evidence.settings,
         pins,
         (start, end),
     )

@@ -1,4 +1,4 @@
-"""Keeps the account lawful as a decision goes in. Suggestions give way; decisions never do.
+"""Keeps the play-by-play lawful as a decision goes in. Suggestions give way; decisions never do.
 
 A stoppage's end and the action that restarts play are one event, so a change to either is a change
 to both.
@@ -31,7 +31,7 @@ def decide(draft: Draft, item: Item) -> Item:
 
 
 def is_same(one: Item, other: Item) -> bool:
-    """Whether two actions are two accounts of one touch, or of one drive."""
+    """Whether two actions are two versions of one touch, or of one drive."""
     reach = _SAME_ACTION_S if one.label == other.label else _SAME_TOUCH_S
     is_alike = one.who == other.who and one.is_drive == other.is_drive
     return is_alike and abs(one.start - other.start) <= reach
@@ -68,7 +68,7 @@ def _put_action(draft: Draft, before: Item | None, action: Item) -> Item:
         is_repeat = is_same(other, action) and abs(other.start - action.start) < _SAME_MOMENT_S / 2
         if other.state == "accepted" and is_repeat:
             raise Declined(f"This player already has {other}")
-        # The best account agrees with itself, so accepting a part of it displaces no other part.
+        # The best play-by-play agrees with itself, so accepting one part displaces no other.
         may_yield = other.state == "candidate" or (is_news and not other.is_decided)
         if may_yield and is_ruled_out(other, action):
             draft.drop(other)

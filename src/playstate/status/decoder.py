@@ -28,7 +28,7 @@ class DecodedStatus:
     dead: Floats  # (frames,) probability
 
 
-def decode_status(evidence: StatusEvidence, weights: StatusSettings) -> DecodedStatus:
+def decode_status(evidence: StatusEvidence, settings: StatusSettings) -> DecodedStatus:
     frames = len(evidence.time)
     cuts = _possible_cuts(evidence)
     later = np.arange(1, len(cuts) + 1)
@@ -37,18 +37,18 @@ def decode_status(evidence: StatusEvidence, weights: StatusSettings) -> DecodedS
     is_whole = (first > 0) & (stop < frames)
     seconds = (stop - first) * STEP_S
     total = running_total(np.clip(evidence.dead, -_SUREST_LOGIT, _SUREST_LOGIT))
-    dead_score = weights.frames_per_s * STEP_S * (total[stop] - total[first])
+    dead_score = settings.frames_per_s * STEP_S * (total[stop] - total[first])
 
     # A penalty is often in the net, or wide, within a moment.
     is_penalty = evidence.restart[first, RESTARTS.index("penalty")] > np.log(0.5)
     may_play = (seconds >= _SHORTEST_PLAY_S) | ~is_whole | is_penalty
-    may_stop = np.flatnonzero((seconds >= weights.shortest_stoppage_s) & (dead_score > -12))
+    may_stop = np.flatnonzero((seconds >= settings.shortest_stoppage_s) & (dead_score > -12))
     spans = np.column_stack([first, stop])[may_stop]
-    restart = _restart_weights(evidence, spans, is_whole[may_stop] & weights.usual_durations)
+    restart = _restart_settings(evidence, spans, is_whole[may_stop] & settings.usual_durations)
     edges = (
         np.append(0, evidence.starts[1:])[spans[:, 0]] + np.append(evidence.ends, 0)[spans[:, 1]]
     )
-    stoppage_score = dead_score[may_stop] + weights.edges * edges + weights.per_stoppage
+    stoppage_score = dead_score[may_stop] + settings.edges * edges + settings.per_stoppage
     stoppage_score += np.log(restart.sum(axis=1))
 
     # Node 2c is "play stops at cut c", and 2c + 1 "play goes on from cut c".
@@ -76,7 +76,7 @@ def decode_status(evidence: StatusEvidence, weights: StatusSettings) -> DecodedS
     as_free_kick = softmax(evidence.restart)[:, ANYWHERE].sum(axis=1)[first]
     brevity = np.exp(-seconds / _BRIEF_PLAY_S) * as_free_kick * is_whole
     brevity *= sigmoid(-np.append(evidence.starts, 0))[stop]
-    scores = np.concatenate([stoppage_score, -weights.brief_play * brevity[may_play]])
+    scores = np.concatenate([stoppage_score, -settings.brief_play * brevity[may_play]])
     scores = np.pad(scores, (0, len(source) - len(scores)))
 
     posterior = lattice.posterior(scores)[: len(may_stop)]
@@ -102,7 +102,7 @@ def _is_peak(logits: Floats) -> Bools:
     return (logits > padded[:-2]) & (logits >= padded[2:]) & (logits > _LEAST_EDGE_LOGIT)
 
 
-def _restart_weights(evidence: StatusEvidence, spans: Ints, is_whole: Bools) -> Floats:
+def _restart_settings(evidence: StatusEvidence, spans: Ints, is_whole: Bools) -> Floats:
     """How well each restart fits the scene at the end, and the length."""
     total = running_total(np.exp(evidence.restart))
     first, stop = (np.clip(spans[:, 1] + shift, 0, len(evidence.time)) for shift in _RESTART_FRAMES)

@@ -25,22 +25,24 @@ def default_status(match: Match, motions: list[Motion], model: Model) -> list[St
 
 
 def _period_status(period: Period, motion: Motion, model: Model) -> Status:
-    weights = StatusSettings.of(model)
-    known = enough_players(motion, weights.longest_blink_s)
-    evidence = status_evidence(motion, known, model, weights)
-    return status_from(period, motion, known, evidence, weights)
+    settings = StatusSettings.of(model)
+    known = enough_players(motion, settings.longest_blink_s)
+    evidence = status_evidence(motion, known, model, settings)
+    return status_from(period, motion, known, evidence, settings)
 
 
 def status_from(
-    period: Period, motion: Motion, known: Bools, evidence: StatusEvidence, weights: StatusSettings
+    period: Period, motion: Motion, known: Bools, evidence: StatusEvidence, settings: StatusSettings
 ) -> Status:
-    decoded = decode_status(evidence, weights)
+    decoded = decode_status(evidence, settings)
     restarts = [
         find_restart(motion, evidence, stop, kinds) if stop < len(evidence.time) else None
         for stop, kinds in zip(decoded.spans[:, 1].tolist(), decoded.restart, strict=True)
     ]
     times = _times(period, evidence, decoded.spans, restarts).tolist()
-    confidence = calibrated(decoded.confidence, weights.confidence_slope, weights.confidence_shift)
+    confidence = calibrated(
+        decoded.confidence, settings.confidence_slope, settings.confidence_shift
+    )
 
     stoppages = []
     for (start, end), restart, sureness in zip(times, restarts, confidence.tolist(), strict=True):

@@ -39,7 +39,7 @@ class StatusEvidence:
 
 
 def status_evidence(
-    motion: Motion, known: Bools, model: Model, weights: StatusSettings
+    motion: Motion, known: Bools, model: Model, settings: StatusSettings
 ) -> StatusEvidence:
     network = Network(model.parts["status.onnx"])
     time, known = motion.time[::STRIDE], known[::STRIDE]
@@ -48,11 +48,11 @@ def status_evidence(
         network, motion, whole, piece=_PIECE_FRAMES, margin=_MARGIN_FRAMES, stride=STRIDE
     )
     dead, starts, ends = outputs["phase"].T.astype(float)
-    if weights.pace_share:
+    if settings.pace_share:
         dead = dead.clip(-_MOST_NETWORK_LOGIT, _MOST_NETWORK_LOGIT)
         pace = pace_logits(motion, STRIDE, model.card.settings["pace"])
-        dead += weights.pace_share * (pace - dead)
-    dead += weights.dead_bias
+        dead += settings.pace_share * (pace - dead)
+    dead += settings.dead_bias
     if motion.ball is not None:
         dead = dead + _ball_logits(_ball_looks(motion)[::STRIDE], sigmoid(dead), known)
     restart = log_softmax(outputs["restart"] * known[:, None])

@@ -30,9 +30,11 @@ def test_the_ball_is_in_the_crop_where_geometry_says(tmp_path, camera, rate):
     assert not wanted[motion.time < 6].any()
 
     misses = []
-    for looks in cut_sequences(period, motion, footage, wanted):
-        places = place_in_crop(offsets[looks.frame, looks.column, None], looks.to_ground)[:, 0]
-        for crop, place in zip(looks.pixels[:, 2], places, strict=True):
+    for sequences in cut_sequences(period, motion, footage, wanted):
+        places = place_in_crop(
+            offsets[sequences.frame, sequences.column, None], sequences.to_ground
+        )[:, 0]
+        for crop, place in zip(sequences.pixels[:, 2], places, strict=True):
             if ((place > 3) & (place < np.subtract(CROP_SIZE, 3))).all():
                 white = np.argwhere(crop.min(axis=-1) > 150)[:, ::-1] + 0.5
                 misses.append(length(white.mean(axis=0) - place))
@@ -63,15 +65,15 @@ def test_a_look_in_shade_is_like_one_in_sun_and_a_black_one_stays_black():
     assert not lit[2].any()
 
 
-def test_relit_looks_differ_but_are_levelled_and_keep_the_ball_in_its_place():
-    looks = np.tile(np.array([92, 111, 65], np.uint8), (60, 5, 48, 64, 1))
-    looks[:, :, 20:23, 40:43] = 230
-    lit = relit(looks, 1, np.random.default_rng(0))
-    assert len({look.tobytes() for look in lit}) == 60
-    assert np.quantile(abs(lit.mean(axis=(1, 2, 3)) - looks.mean(axis=(1, 2, 3))), 0.95) < 3
+def test_relit_crops_differ_but_are_levelled_and_keep_the_ball_in_its_place():
+    sequences = np.tile(np.array([92, 111, 65], np.uint8), (60, 5, 48, 64, 1))
+    sequences[:, :, 20:23, 40:43] = 230
+    lit = relit(sequences, 1, np.random.default_rng(0))
+    assert len({sequence.tobytes() for sequence in lit}) == 60
+    assert np.quantile(abs(lit.mean(axis=(1, 2, 3)) - sequences.mean(axis=(1, 2, 3))), 0.95) < 3
     brightness = lit.mean(axis=(1, 4))
     assert (brightness[:, 21, 41] > brightness[:, 21, 38]).all()
-    assert (relit(looks, 0, np.random.default_rng(0)) == looks).all()
+    assert (relit(sequences, 0, np.random.default_rng(0)) == sequences).all()
 
 
 def test_a_player_alone_is_framed_by_the_box():

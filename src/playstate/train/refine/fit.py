@@ -1,4 +1,4 @@
-"""Fits the networks so that the true account is the likeliest path."""
+"""Fits the networks so that the true play-by-play is the likeliest path."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""The refiner's two networks: one judges each site alone, the other each step of an account."""
+"""The refiner's two networks: one judges each site alone, the other each step of a play-by-play."""
 
 import torch
 from torch import Tensor, nn

@@ -1,4 +1,4 @@
-"""The network that reads one look: where the ball is in each crop, and what the player does."""
+"""The network that reads one sequence: where the ball is in each crop, and what the player does."""
 
 from pathlib import Path
 

@@ -20,10 +20,10 @@ from playstate.train.video.periods import FilmedPeriod
 from playstate.video.evidence.candidates import nearby_most
 from playstate.video.evidence.framing import BURST, CROP_SIZE, place_in_crop
 
-_MOST_LOOKS = 100_000  # 4.6 GB on disk
+_MOST_SEQUENCES = 100_000  # 4.6 GB on disk
 _BYSTANDERS_KEPT = 0.12
 _NEAR_BALL_M = 4.0
-_TOUCH_DRAWS = 2.5  # more often than other looks
+_TOUCH_DRAWS = 2.5  # more often than other sequences
 _CHUNK_FRAMES = 100
 _MOST_SHIFT = 3  # pixels
 _RELIT = 0.75
@@ -38,14 +38,17 @@ class SequenceStore:
         self._pixels = np.memmap(file, np.uint8, "w+", shape=shape)
         parts, done = [], 0
         for period, targets, mask in zip(periods, cues, wanted, strict=True):
-            for looks in period.looks(mask):
+            for sequences in period.sequences(mask):
                 progress("Cutting out the players", done, self.size)
-                count = len(looks.frame)
-                self._pixels[done : done + count], done = looks.pixels, done + count
-                offsets = period.ball_offsets(looks.frame, looks.column)
+                count = len(sequences.frame)
+                self._pixels[done : done + count], done = sequences.pixels, done + count
+                offsets = period.ball_offsets(sequences.frame, sequences.column)
                 parts.append(
-                    {name: values[looks.frame, looks.column] for name, values in targets.items()}
-                    | {"ball": place_in_crop(offsets, looks.to_ground).astype(np.float32)}
+                    {
+                        name: values[sequences.frame, sequences.column]
+                        for name, values in targets.items()
+                    }
+                    | {"ball": place_in_crop(offsets, sequences.to_ground).astype(np.float32)}
                     | {"kind_shift": np.tile(period.kind_shift, (count, 1))}
                 )
         self._targets = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
@@ -57,13 +60,13 @@ class SequenceStore:
         picks = rng.choice(self.size, size, p=self._shares)
         batch = {name: torch.from_numpy(values[picks]) for name, values in self._targets.items()}
         pixels, ball = torch.from_numpy(relit(self._pixels[picks], _RELIT, rng)), batch["ball"]
-        for look in range(size):
+        for sequence in range(size):
             if rng.random() < 0.5:
-                pixels[look] = pixels[look].flip(2)
-                ball[look, :, 0] = CROP_SIZE[0] - ball[look, :, 0]
+                pixels[sequence] = pixels[sequence].flip(2)
+                ball[sequence, :, 0] = CROP_SIZE[0] - ball[sequence, :, 0]
             shift = rng.integers(-_MOST_SHIFT, _MOST_SHIFT + 1, 2)
-            pixels[look] = pixels[look].roll(tuple(shift.tolist()), (2, 1))
-            ball[look] += torch.from_numpy(shift)
+            pixels[sequence] = pixels[sequence].roll(tuple(shift.tolist()), (2, 1))
+            ball[sequence] += torch.from_numpy(shift)
         return batch | {"pixels": pixels}
 
 
@@ -100,7 +103,7 @@ def _cue_targets(period: FilmedPeriod) -> Arrays:
 
 
 def _chosen(periods: Sequence[FilmedPeriod], cues: list[Floats]) -> list[Bools]:
-    """Most looks show a player far from the ball, and teach little."""
+    """Most sequences show a player far from the ball, and teach little."""
     rng = np.random.default_rng(0)
     chances = []
     for period, own in zip(periods, cues, strict=True):
@@ -108,5 +111,5 @@ def _chosen(periods: Sequence[FilmedPeriod], cues: list[Floats]) -> list[Bools]:
         matters = own[..., :2].all(axis=-1) | (nearby_most(own[..., 2:].max(axis=-1), 1) > 0.2)
         matters[at] |= (length(period.ball_offsets(*at)) < _NEAR_BALL_M).any(axis=-1)
         chances.append(period.watched * np.where(matters, 1, _BYSTANDERS_KEPT))
-    room = min(1, _MOST_LOOKS / sum(chance.sum() for chance in chances))
+    room = min(1, _MOST_SEQUENCES / sum(chance.sum() for chance in chances))
     return [rng.random(chance.shape) < chance * room for chance in chances]

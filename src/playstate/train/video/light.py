@@ -14,11 +14,11 @@ _NOISE = np.random.default_rng(0).standard_normal(1 << 20, np.float32)
 
 
 def relit(pixels: NDArray[np.uint8], share: float, rng: np.random.Generator) -> NDArray[np.uint8]:
-    """With `share` of the looks each in a light of its own, and then levelled as in analysis."""
+    """With `share` of the sequences each in its own light, then levelled as in analysis."""
     chosen = np.flatnonzero(rng.random(len(pixels)) < share)
     result = pixels.copy()
-    for look in chosen:
-        planes = _recoloured(_toned(pixels[look], rng), rng)
+    for sequence in chosen:
+        planes = _recoloured(_toned(pixels[sequence], rng), rng)
         if rng.random() < 0.35:
             planes *= _shadow_of_stand(rng)
         if rng.random() < 0.35:
@@ -28,18 +28,18 @@ def relit(pixels: NDArray[np.uint8], share: float, rng: np.random.Generator) -> 
         if rng.random() < 0.3:
             first = rng.integers(len(_NOISE) - planes.size)
             planes += rng.uniform(0, 4) * _NOISE[first : first + planes.size].reshape(planes.shape)
-        result[look] = np.moveaxis(planes.clip(0, 255), 0, -1)
+        result[sequence] = np.moveaxis(planes.clip(0, 255), 0, -1)
     result[chosen] = evenly_lit(result[chosen])
     return result
 
 
-def _toned(look: NDArray[np.uint8], rng: np.random.Generator) -> Floats:
+def _toned(sequence: NDArray[np.uint8], rng: np.random.Generator) -> Floats:
     """(3, BURST, height, width). Light from behind dims the ball and the kits, not the grass."""
     grass = rng.uniform(0.4, 0.55)
     levels = _LEVELS + np.maximum(_LEVELS - grass, 0) * rng.uniform(-0.6, 0.3)
     levels = grass * (levels / grass) ** rng.lognormal(0, 0.25)
     levels = grass + (levels - grass) * rng.lognormal(-0.05, 0.15)
-    return (255 * levels).astype(np.float32).take(np.moveaxis(look, -1, 0))
+    return (255 * levels).astype(np.float32).take(np.moveaxis(sequence, -1, 0))
 
 
 def _recoloured(planes: Floats, rng: np.random.Generator) -> Floats:

@@ -62,11 +62,11 @@ class FilmedPeriod:
         labelled = replace(self._labelled, match=match, **labels)
         return FilmedPeriod(labelled, motion, Footage([]), evidence)
 
-    def looks(self, wanted: Bools) -> Iterator[CropSequences]:
+    def sequences(self, wanted: Bools) -> Iterator[CropSequences]:
         return cut_sequences(self.period, self.motion, self._film, wanted)
 
     def ball_offsets(self, frame: Ints, column: Ints) -> Floats:
-        """(looks, BURST, 3): metres from the player to the ball; NaN where unknown."""
+        """(sequences, BURST, 3): metres from the player to the ball; NaN where unknown."""
         places = np.pad(burst_positions(self.motion, frame, column), [(0, 0), (0, 0), (0, 1)])
         return (np.nan if self._ball is None else self._ball[frame]) - places
 

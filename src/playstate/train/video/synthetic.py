@@ -1,7 +1,7 @@
 """Sightings for stretches with a ball track and no film.
 
 Tracking is far more plentiful than labelled film, and where the ball would lie in a crop is
-geometry. The crop network's errors are borrowed from real looks whose ball moved much the same.
+geometry. The crop network's errors are borrowed from real sequences whose ball moved much the same.
 """
 
 from collections.abc import Sequence
@@ -13,8 +13,8 @@ from playstate.train.video.periods import FilmedPeriod
 from playstate.video.evidence.framing import CROP_SIZE, place_in_crop
 from playstate.video.evidence.sightings import Sightings
 
-_LENDERS = 8  # for each imagined look, so that its errors differ from one draw to the next
-_MOST_REAL_LOOKS = 16_000
+_LENDERS = 8  # for each synthetic sequence, so that its errors differ from one draw to the next
+_MOST_REAL_SEQUENCES = 16_000
 _SAME_CAMERA_FRAMES = 100
 _FAR_OUTSIDE = 10  # pixels, beyond which all places are alike
 _FOUND_WITHIN = 6
@@ -31,7 +31,7 @@ class RealSequences:
             rows.append((true, own.ball_in_crop[at], own.to_ground[at]))
         true, seen, cameras = map(np.concatenate, zip(*rows, strict=True))
         known = np.flatnonzero(np.isfinite(true).all(axis=(1, 2)))
-        kept = np.random.default_rng(0).permutation(known)[:_MOST_REAL_LOOKS]
+        kept = np.random.default_rng(0).permutation(known)[:_MOST_REAL_SEQUENCES]
         self.true, self.seen, self.cameras = _bounded(true[kept]), seen[kept], cameras[kept]
 
     @property
@@ -39,7 +39,7 @@ class RealSequences:
         return len(self.true) >= _LENDERS
 
     def most_like(self, places: Floats) -> Ints:
-        """(looks, _LENDERS): the closest in each of so many groups of real looks."""
+        """(sequences, _LENDERS): the closest in each of so many groups of real sequences."""
         count = len(self.true) // _LENDERS * _LENDERS
         real = self.true[:count].reshape(count, -1)
         likeness = places.reshape(len(places), real.shape[1]) @ real.T - (real**2).sum(axis=1) / 2
@@ -62,16 +62,16 @@ class SyntheticSightings:
 
     def part(self, frames: slice, rng: np.random.Generator) -> Sightings:
         """With no cues."""
-        looks = np.arange(*np.searchsorted(self._frame, [frames.start, frames.stop]))
-        lenders = self._lenders[looks, rng.integers(_LENDERS, size=len(looks))]
+        sequences = np.arange(*np.searchsorted(self._frame, [frames.start, frames.stop]))
+        lenders = self._lenders[sequences, rng.integers(_LENDERS, size=len(sequences))]
         seen, theirs = self._real.seen[lenders], self._real.true[lenders]
         was_found = length(seen[..., :2] - theirs) < _FOUND_WITHIN
-        seen[..., :2] += (self._true[looks] - theirs) * was_found[..., None]
+        seen[..., :2] += (self._true[sequences] - theirs) * was_found[..., None]
 
         sightings = Sightings.none(*self._looked[frames].shape)
-        at = self._frame[looks] - frames.start, self._column[looks]
+        at = self._frame[sequences] - frames.start, self._column[sequences]
         sightings.looked[at], sightings.ball_in_crop[at] = 1, seen
-        sightings.to_ground[at] = self._to_ground[looks]
+        sightings.to_ground[at] = self._to_ground[sequences]
         return sightings
 
 

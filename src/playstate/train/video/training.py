@@ -42,7 +42,7 @@ from playstate.video.evidence.sightings import Sightings, sight
 from playstate.video.evidence.touches import ball_found
 
 STEPS = 4000
-_LOOKS_PER_STEP = 24
+_SEQUENCES_PER_STEP = 24
 _WINDOWS_PER_STEP = 16
 _CROP_RATE = 4e-3
 _TOUCH_RATE = 4e-3
@@ -120,24 +120,24 @@ def train_crops(
         "Training the crop network",
         steps,
         warm_up_and_decay(_CROP_RATE, steps, warm_up=50),
-        {"looks": watched},
+        {"looks": watched},  # as checkpoints name it
         largest_gradient=2.0,
     )
     with TemporaryDirectory(prefix="playstate-", ignore_cleanup_errors=True) as folder:
-        store = SequenceStore(periods, Path(folder) / "looks", run.progress)
+        store = SequenceStore(periods, Path(folder) / "sequences", run.progress)
         run_training(
             network,
             optimiser,
-            lambda rng: store.draw(_LOOKS_PER_STEP, rng),
+            lambda rng: store.draw(_SEQUENCES_PER_STEP, rng),
             lambda batch: sequence_loss(network(batch["pixels"]), batch),
             plan,
             run,
         )
         example = store.draw(2, np.random.default_rng(0))["pixels"]
-    by_look = {0: "looks"}
+    by_sequence = {0: "sequences"}
     reader = CropReader(network, store.has_ball)
-    outputs = {"ball": by_look, "cues": by_look}
-    return to_onnx(reader, {"pixels": example}, outputs, {"pixels": by_look})
+    outputs = {"ball": by_sequence, "cues": by_sequence}
+    return to_onnx(reader, {"pixels": example}, outputs, {"pixels": by_sequence})
 
 
 def watch(periods: Sequence[FilmedPeriod], crops: bytes, progress: Progress) -> list[Sightings]:
@@ -147,8 +147,8 @@ def watch(periods: Sequence[FilmedPeriod], crops: bytes, progress: Progress) -> 
         def on_frame(frame: int, done: int = done) -> None:
             progress("Watching the film", done + frame / len(periods[done].watched), len(periods))
 
-        looks = period.looks(period.watched)
-        sightings.append(sight(looks, network, period.watched.shape, on_frame))
+        sequences = period.sequences(period.watched)
+        sightings.append(sight(sequences, network, period.watched.shape, on_frame))
     return sightings
 
 

@@ -1,4 +1,4 @@
-"""Stretches of sightings, real and imagined, from which the touch network learns."""
+"""Stretches of sightings, real and synthetic, from which the touch network learns."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ from playstate.video.evidence.touches import in_view, touch_inputs
 WINDOW_FRAMES = 32
 _PLAYERS = 9  # those most looked at
 _WITHOUT_CUES = 0.3
-_BLIND_LOOKS = 0.02
+_BLIND_SEQUENCES = 0.02
 _TEMPOS = (0.94, 1.01, 1.08, 1.16)
 _FILM_WEIGHT = 2.5
 _SHIFT_M = 1.5
@@ -41,14 +41,18 @@ class Windows:
             _Source(period, np.flatnonzero(period.watched.any(axis=1)), own)
             for period, own in zip(periods, sightings, strict=True)
         ]
-        looks = RealSequences(periods, sightings)
-        with_ball = [each for each in periods if looks.are_enough and each.period.ball is not None]
+        sequences = RealSequences(periods, sightings)
+        with_ball = [
+            each for each in periods if sequences.are_enough and each.period.ball is not None
+        ]
         retimed = [period.at_tempo(tempo) for period in with_ball for tempo in _TEMPOS]
-        imagined = [
-            _Source(period, np.flatnonzero(period.is_labelled), SyntheticSightings(period, looks))
+        synthetic = [
+            _Source(
+                period, np.flatnonzero(period.is_labelled), SyntheticSightings(period, sequences)
+            )
             for period in retimed
         ]
-        self._sources = real + imagined
+        self._sources = real + synthetic
         # A short match counts for more than its length, as each match brings its own habits.
         sizes = np.array([len(each.middles) for each in self._sources]) ** 0.7
         sizes[: len(real)] *= _FILM_WEIGHT
@@ -79,7 +83,7 @@ class Windows:
         else:
             sightings = source.sightings.part(frames)
             sightings.cues[:] *= rng.random() > _WITHOUT_CUES
-        is_blind = rng.random(sightings.looked.shape[1]) < _BLIND_LOOKS
+        is_blind = rng.random(sightings.looked.shape[1]) < _BLIND_SEQUENCES
         for values in sightings.arrays().values():
             values[:, is_blind] = 0
 

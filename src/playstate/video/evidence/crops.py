@@ -1,4 +1,4 @@
-"""Cuts the looks out of a period's video as it is decoded. Only one batch is held at a time."""
+"""Cuts the sequences out of a period's video as it is decoded. Only one batch is held at a time."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -29,10 +29,10 @@ _USUAL_COLOUR = np.array([92, 111, 65], np.float32)
 
 @dataclass(frozen=True, eq=False)
 class CropSequences:
-    frame: Ints  # (looks,) of the motion
+    frame: Ints  # (sequences,) of the motion
     column: Ints
-    to_ground: Floats  # (looks, 2, 2)
-    pixels: NDArray[np.uint8]  # (looks, BURST, height, width, 3)
+    to_ground: Floats  # (sequences, 2, 2)
+    pixels: NDArray[np.uint8]  # (sequences, BURST, height, width, 3)
 
 
 def on_screen(period: Period, motion: Motion, footage: Footage) -> Bools:
@@ -63,13 +63,13 @@ def cut_sequences(
         pixels = np.empty((len(row), BURST, *CROP_SIZE[::-1], 3), np.uint8)
         for index, image in enumerate(islice(images, len(batch) * BURST)):
             frame, part = divmod(index, BURST)
-            for look in np.flatnonzero(row == frame):
-                pixels[look, part] = _crop(image, windows[look, part])
+            for sequence in np.flatnonzero(row == frame):
+                pixels[sequence, part] = _crop(image, windows[sequence, part])
         yield CropSequences(batch[row], column, framing.to_ground[row, column], evenly_lit(pixels))
 
 
 def evenly_lit(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Every look in one light, whether the grass is in sun, in shade or under lamps."""
+    """Every sequence in one light, whether the grass is in sun, in shade or under lamps."""
     level = pixels[:, :, ::4, ::4].mean(axis=(1, 2, 3), keepdims=True, dtype=np.float32)
     lit = pixels * (_USUAL_COLOUR / level.clip(_USUAL_COLOUR / 5))
     return np.minimum(lit, 255, out=lit).astype(np.uint8)

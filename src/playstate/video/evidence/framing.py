@@ -11,7 +11,7 @@ from playstate.video.evidence.boxes import PLAYER_HEIGHT_M, boxes_at
 from playstate.video.evidence.homography import fit_homography, project, scales
 from playstate.video.file import Size
 
-# A look is a burst of crops of one player, round one frame of the motion.
+# A crop sequence is a burst of crops of one player, round one frame of the motion.
 BURST = 5
 BURST_S = (np.arange(BURST) - BURST // 2) / (BURST * RATE_HZ)
 # In a crop's pixels, whatever the video's size: its own size, the player's, and where they stand.

@@ -1,4 +1,4 @@
-"""What the crop network saw in each look: the ball, and what the player seems to be doing."""
+"""What the crop network saw in each sequence: the ball, and what the player seems to be doing."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
@@ -20,7 +20,7 @@ class Sightings:
     looked: Floats
     ball_in_crop: Floats  # (..., BURST, 3) its pixel, and the chance that it is there
     to_ground: Floats  # (..., 2, 2) as in Framing
-    cues: Floats  # (..., CHANNELS) the evidence's channels as chances, from the look alone
+    cues: Floats  # (..., CHANNELS) the evidence's channels as chances, from the sequence alone
 
     @classmethod
     def none(cls, frames: int, players: int) -> "Sightings":
@@ -43,12 +43,12 @@ def sight(
     """`shape` is (frames, players). The network works on one batch while the next is decoded."""
     sightings = Sightings.none(*shape)
 
-    def read(looks: CropSequences) -> tuple[CropSequences, dict[str, Floats]]:
-        return looks, network(pixels=looks.pixels)  # type: ignore[arg-type]
+    def read(sequences: CropSequences) -> tuple[CropSequences, dict[str, Floats]]:
+        return sequences, network(pixels=sequences.pixels)  # type: ignore[arg-type]
 
-    for looks, seen in in_step(read, batches):
-        at = looks.frame, looks.column
-        sightings.looked[at], sightings.to_ground[at] = 1, looks.to_ground
+    for sequences, seen in in_step(read, batches):
+        at = sequences.frame, sequences.column
+        sightings.looked[at], sightings.to_ground[at] = 1, sequences.to_ground
         sightings.ball_in_crop[at], sightings.cues[at] = seen["ball"], seen["cues"]
-        on_frame(int(looks.frame[-1]))
+        on_frame(int(sequences.frame[-1]))
     return sightings

@@ -61,7 +61,7 @@ def sighted_evidence(
 
 
 def ball_found(sightings: Sightings) -> Floats:
-    """For each frame, how surely the ball was seen in the looks of the half-minute round it."""
+    """For each frame, how surely the ball was seen in the sequences of the half-minute round it."""
     best = sightings.ball_in_crop[..., 2].mean(axis=2).max(axis=1)
     totals = running_total(np.column_stack([best, sightings.looked.any(axis=1)]))
     first, stop = (
