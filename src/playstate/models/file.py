@@ -25,7 +25,7 @@ class Card:
     command: str = ""
     scores: dict[str, Any] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
-    # Of a shipped model: the `commit` that built it, and the `sha256` of each data set.
+    # Of a shipped model: the `commit`, and the SHA-256 of the `data` and `models` that went in.
     built_from: dict[str, Any] = field(default_factory=dict)
 
     def as_json(self) -> dict[str, Any]:
@@ -44,9 +44,10 @@ class Model:
     def save(self, path: Path) -> None:
         card = json.dumps({"format_version": FORMAT_VERSION, **self.card.as_json()}, indent=2)
         path.parent.mkdir(parents=True, exist_ok=True)
-        with zipfile.ZipFile(whole := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        with zipfile.ZipFile(whole := io.BytesIO(), "w") as archive:
             for name, content in {_CARD: card.encode(), **self.parts}.items():
-                archive.writestr(name, content)
+                # With no date, so that the same model always has the same checksum.
+                archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
         replace_file(path, whole.getvalue())
 
 
