@@ -19,7 +19,7 @@ import json, os, resource, sys
 os.environ.update(POLARS_MAX_THREADS="1", OPENBLAS_NUM_THREADS="1")
 resource.setrlimit(resource.RLIMIT_DATA, (1500 << 20,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
-from playstate.errors import Refusal
+from playstate.core.errors import Refusal
 from playstate.read import read_match
 for path in sys.argv[2:]:
     try:

@@ -21,11 +21,15 @@ def as_progress(callback: Callable[..., object]) -> Progress:
 
     For such a function, counted work becomes a new step at each tenth.
     """
-    if inspect.isfunction(callback) and "total" in inspect.signature(callback).parameters:
-        return lambda step, done=0, total=None: callback(step, done, total)
+    counts = not inspect.isbuiltin(callback) and "total" in inspect.signature(callback).parameters
     once = cache(lambda step: callback(step))
 
-    def by_name(step: str, done: float = 0, total: float | None = None) -> None:
-        once(f"{step} ({10 * int(10 * done / total)}%)") if total else callback(step)
+    def progress(step: str, done: float = 0, total: float | None = None) -> None:
+        if counts:
+            callback(step, done, total)
+        elif total:
+            once(f"{step} ({10 * int(10 * done / total)}%)")
+        else:
+            callback(step)
 
-    return by_name
+    return progress
