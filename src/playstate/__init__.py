@@ -1,4 +1,4 @@
-"""What happened in a football match, from where the players were."""
+"""What happened in a football match, from tracking, video or both."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -14,9 +14,11 @@ if TYPE_CHECKING:
     from playstate.report import report_of
     from playstate.season import Season, analyze_season
     from playstate.sync import sync_events
+    from playstate.tracking import track
     from playstate.train.actions.training import train_actions as train_actions
     from playstate.train.refine.training import train_refiner as train_refiner
     from playstate.train.status.training import train_status as train_status
+    from playstate.train.tracker.training import train_tracker as train_tracker
     from playstate.train.video.training import train_video as train_video
 
 __version__ = "0.1.0"
@@ -33,6 +35,7 @@ __all__ = [
     "report_of",
     "sync_events",
     "to_kloppy",
+    "track",
 ]
 
 # Imported on first use, so that `playstate --help` waits for no array library.
@@ -47,6 +50,8 @@ _MODULES = {
     "report_of": "playstate.report",
     "sync_events": "playstate.sync",
     "to_kloppy": "playstate.export.event_dataset",
+    "track": "playstate.tracking",
+    "train_tracker": "playstate.train.tracker.training",
     "train_actions": "playstate.train.actions.training",
     "train_refiner": "playstate.train.refine.training",
     "train_status": "playstate.train.status.training",

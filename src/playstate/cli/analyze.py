@@ -4,9 +4,18 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
-from playstate.cli.options import Models, Output, PitchPoints, Tracking, VideoOffsets, Videos
+from playstate.cli.options import (
+    Models,
+    Output,
+    Overlay,
+    PitchPoints,
+    Teams,
+    VideoOffsets,
+    Videos,
+    checkpoints_beside,
+)
 from playstate.cli.reading import OPTIONS, Reading, with_reading_options
 from playstate.cli.terminal import progress
 
@@ -17,7 +26,14 @@ class Only(StrEnum):
 
 @with_reading_options(*OPTIONS)
 def analyze(
-    tracking: Tracking,
+    sources: Annotated[
+        list[Path],
+        Argument(
+            metavar="TRACKING|VIDEO...",
+            help="A tracking table (CSV, Parquet), a provider's file, a match folder or a GPS folder; "
+            "or the match's video, as one file or one for each period.",
+        ),
+    ],
     output: Output,
     reading: Reading,
     only: Annotated[
@@ -27,22 +43,28 @@ def analyze(
     video: Videos = None,
     video_offset: VideoOffsets = None,
     pitch_points: PitchPoints = None,
+    teams: Teams = None,
+    overlay: Overlay = None,
 ) -> None:
     """Find a match's stoppages, actions and running."""
     run_analysis(
-        tracking,
+        sources,
         output,
-        tracking.absolute().name,
+        sources[0].absolute().name,
         reading,
         only=only and only.value,
         model=model or (),
         video=video or (),
         video_offset=video_offset or (),
         pitch_points=pitch_points,
+        teams=teams,
+        overlay=overlay,
     )
 
 
-def run_analysis(source: Path, folder: Path, title: str, reading: Reading, **options: Any) -> None:
+def run_analysis(
+    sources: list[Path], folder: Path, title: str, reading: Reading, **options: Any
+) -> None:
     from playstate import analysis
     from playstate.cli.digest import digest
     from playstate.folder.write import check_folder
@@ -50,10 +72,12 @@ def run_analysis(source: Path, folder: Path, title: str, reading: Reading, **opt
     from playstate.read.sources import tracking_in
 
     folder = folder.expanduser()
-    tracking = tracking_in(source, ReadOptions(**reading))
-    check_folder(folder, tracking or source)
+    check_folder(folder, tracking_in(sources[0], ReadOptions(**reading)) or sources[0])
+    source, checkpoints = sources if len(sources) > 1 else sources[0], checkpoints_beside(folder)
     with progress() as report:
-        result = analysis.analyze(source, progress=report, **reading, **options)
+        result = analysis.analyze(
+            source, checkpoints=checkpoints, progress=report, **reading, **options
+        )
         report("Writing the match folder")
         result.write(folder)
     print(digest(result, title, folder))

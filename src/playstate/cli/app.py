@@ -9,14 +9,14 @@ from typing import Annotated
 import typer
 
 from playstate import __version__
-from playstate.cli import analyze, demo, evaluate, export, refine, review, season, sync
+from playstate.cli import analyze, demo, evaluate, export, refine, review, season, sync, track
 from playstate.cli.train import commands as train
 from playstate.core.errors import Refusal
 
 
 def build_app() -> typer.Typer:
     app = typer.Typer(
-        help="What happened in a football match, from where the players were.",
+        help="What happened in a football match, from tracking, video or both.",
         no_args_is_help=True,
         add_completion=False,
         rich_markup_mode=None,  # importing Rich's help would double the time of --help
@@ -26,6 +26,7 @@ def build_app() -> typer.Typer:
     for command in (
         demo.demo,
         analyze.analyze,
+        track.track,
         review.review,
         sync.sync,
         refine.refine,

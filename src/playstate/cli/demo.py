@@ -17,5 +17,5 @@ def demo(
     """Analyse four minutes of a real Bundesliga match."""
     from playstate.cli.digest import paragraph
 
-    run_analysis(EXCERPT, output, TITLE, reading)
+    run_analysis([EXCERPT], output, TITLE, reading)
     print("", paragraph("Mind", CAVEAT), paragraph("Credit", CREDIT), sep="\n")

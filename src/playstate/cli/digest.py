@@ -10,7 +10,7 @@ import polars as pl
 
 from playstate.analysis import Analysis
 from playstate.cli.terminal import printable
-from playstate.core.words import clock
+from playstate.core.words import clock, counted
 from playstate.folder.layout import REPORT
 from playstate.measures.effective_time import share_in_play
 
@@ -21,12 +21,13 @@ def digest(analysis: Analysis, title: str, folder: Path) -> str:
     summary = analysis.summary
     used = ["the ball track"] * summary["ball_used"] + ["the video"] * bool(summary["videos"])
     ball = f"with {' and '.join(used)}" if used else "from the players alone"
+    ball = "from the video" if "from_video" in summary["data_quality"]["reading"] else ball
     facts = [("Stoppages", _tally(analysis.stoppages["restart"].fill_null("unclear")))]
     if provider := summary["provider_status"]:
         facts.append(("Provider", _disagreement(provider)))
     if analysis.actions is not None:
         facts.append(("Actions", _tally(analysis.actions["action"])))
-    if analysis.players is not None:
+    if analysis.players is not None and len(analysis.players):
         facts += _running(analysis.players)
     facts += [("Note", note) for note in summary["data_quality"]["notes"]]
     lines = [
@@ -40,6 +41,31 @@ def digest(analysis: Analysis, title: str, folder: Path) -> str:
     ]
     if analysis.players is not None:
         lines.append(printable(f"The report is {folder / REPORT}"))
+    return "\n".join(lines)
+
+
+def tracking_digest(table: pl.DataFrame) -> str:
+    frames = table.select("period", "time").n_unique()
+    lines = [
+        paragraph(
+            "Frames", f"{frames:,} with rows, in {counted(table['period'].n_unique(), 'period')}"
+        )
+    ]
+    for team, rows, tracks in (
+        table.group_by("team")
+        .agg(pl.len(), pl.col("player").n_unique())
+        .sort(pl.col("team") == "ball", "team")
+        .rows()
+    ):
+        if team == "ball":
+            lines.append(paragraph("Ball", f"Placed in {rows / frames:.0%} of them"))
+        else:
+            lines.append(
+                paragraph(
+                    "Team",
+                    f"{team}: {rows / frames:.1f} in view on average, in {counted(tracks, 'track')}",
+                )
+            )
     return "\n".join(lines)
 
 

@@ -38,6 +38,23 @@ PitchPoints = Annotated[
     Option(
         "--pitch-points",
         metavar="FILE",
-        help="For a fixed camera and no boxes: four or more rows of x, y, pixel_x, pixel_y.",
+        help="For a fixed camera: four or more rows of x, y, pixel_x, pixel_y.",
     ),
 ]
+Teams = Annotated[
+    str | None,
+    Option(
+        "--teams",
+        metavar="red=NAME,white=NAME",
+        help="For a video: the teams' names, by shirt colour; or two names, first the team that starts on the left.",
+    ),
+]
+Overlay = Annotated[
+    Path | None, Option("--overlay", metavar="FILE.mp4", help="Draw what was found in the video.")
+]
+
+
+def checkpoints_beside(output: Path) -> Path:
+    """Where tracking keeps its finished work until the output is written."""
+    output = output.expanduser().resolve()
+    return output.with_name(f".{output.name}.tracking")

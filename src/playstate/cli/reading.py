@@ -58,8 +58,8 @@ OPTIONS: dict[str, Any] = {
         Option(
             "--periods",
             metavar="15:00-15:47,...",
-            help="For times of day: each period's kick-off and end, or a file of "
-            "period, start, end.",
+            help="Each period's kick-off and end, or a file of period, start, end: "
+            "times in a video, or times of day for GPS.",
         ),
     ],
     "encoding": Annotated[

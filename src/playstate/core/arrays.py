@@ -6,8 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
+Picture = NDArray[np.uint8]  # (height, width, 3) in RGB, or (height, width)
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+
+
+Size = tuple[int, int]  # a picture's width and height
 
 
 def runs(mask: Bools) -> Ints:

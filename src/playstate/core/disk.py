@@ -10,10 +10,16 @@ from playstate.core.errors import Refusal
 
 
 def replace_file(path: Path, content: bytes) -> None:
-    """For one file alone: a reader sees the old one or the new, and never a part."""
+    with replacing(path) as unfinished:
+        write_to_disk(unfinished, content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Where to write one file, so that a reader sees the old one or the new, and never a part."""
     unfinished = path.with_name(f".{path.name}.partial")
     try:
-        write_to_disk(unfinished, content)
+        yield unfinished
         unfinished.replace(path)
     finally:
         unfinished.unlink(missing_ok=True)

@@ -3,6 +3,7 @@
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from os import PathLike
 from pathlib import Path
 from typing import IO
 
@@ -12,9 +13,20 @@ from playstate.core.errors import Refusal
 from playstate.core.limits import LARGEST_FILE_BYTES
 
 UTF_8 = "utf-8"
+PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff")
+VIDEO_ENDINGS = (
+    *(".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mts", ".m2ts", ".ts", ".mpg", ".mpeg"),
+    *(".wmv", ".flv", ".mxf", ".3gp", ".ogv", ".vob", ".dv"),
+)
 _PIECE_BYTES = 1 << 22
 _SMALL_BYTES = 1 << 28
 _LINE_BYTES = 1 << 16
+
+
+def is_video(source: object) -> bool:
+    """By its name. A picture counts as a video of one frame."""
+    endings = VIDEO_ENDINGS + PICTURE_ENDINGS
+    return isinstance(source, str | PathLike) and Path(source).suffix.lower() in endings
 
 
 @contextmanager

@@ -8,6 +8,8 @@ MOST_CELLS = 280_000_000
 MOST_PERIODS = 12
 LONGEST_PERIOD_S = 4 * 3600
 MOST_PLAYERS = 200
+MOST_UNNAMED_TRACKS = 100_000
+LONGEST_VIDEO_S = 5 * 3600
 # Frames times players: 3 hours at 50 Hz with 110 players.
 MOST_POSITIONS = 60_000_000
 # Hours from first to last frame, times players: what the later stages lay out, seen or not.

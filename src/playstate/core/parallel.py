@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
-_THREADS = min(8, os.cpu_count() or 1)
+CORES = os.cpu_count() or 1
+_THREADS = min(8, CORES)
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 

@@ -8,8 +8,7 @@ from zipfile import BadZipFile, ZipFile
 import polars as pl
 
 from playstate.core.disk import replace_file
-from playstate.core.errors import Refusal
-from playstate.folder.layout import refuse_a_reserved_name
+from playstate.folder.output import output_file
 
 AUTHOR = "playstate"
 _SPADL = "game_id,original_event_id,action_id,period_id,time_seconds,team_id,player_id,start_x,"
@@ -24,20 +23,8 @@ _BEGINNINGS = (
 
 
 def write_output(output: Path, content: bytes) -> None:
-    target, remedy = output.resolve(), "Give -o another name"
-    if target.is_dir():
-        raise Refusal(output, "this is a folder", "Give -o the name of a file")
-    refuse_a_reserved_name(output)
-    try:
-        if target.exists() and not (target.is_file() and _is_an_export(target)):
-            cause = "this file is not an earlier export, and would be lost"
-            raise Refusal(output, cause, f"{remedy}, or move the file away")
-        target.parent.mkdir(parents=True, exist_ok=True)
+    with output_file(output, "export", _is_an_export) as target:
         replace_file(target, content)
-    except OSError as error:
-        cause = f"the file cannot be written ({error.strerror})"
-        remedy = "Give a place that you can write to, and close the file if it is open"
-        raise Refusal(output, cause, remedy) from error
 
 
 def _is_an_export(file: Path) -> bool:

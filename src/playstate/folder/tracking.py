@@ -34,6 +34,8 @@ def tracking_parquet(match: Match) -> bytes:
         "direction": match.direction,
         "live_frames_only": bool(match.quality.get("live_frames_only")),
     }
+    if "from_video" in match.quality:
+        about["from_video"] = match.quality["from_video"]
     file = io.BytesIO()
     _in_pieces(match).sink_parquet(
         file, compression_level=1, statistics=False, metadata={"playstate": json.dumps(about)}

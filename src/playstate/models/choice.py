@@ -1,19 +1,19 @@
 """Which model does which part of an analysis."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from playstate.core.errors import Refusal
-from playstate.models.file import Model, load_model
+from playstate.models.file import SHIPPED, Model, load_model
 
-TASKS = ("status", "actions", "video")
-# Shipped models that belong together, with one called `<set>-<task>` for each task.
+TASKS = ("status", "actions", "video", "tracker")
+# Shipped models that belong together, with one called `<set>-<task>` for each task that needs its own.
 SETS = ("rendered",)
 ModelChoice = str | Path | Model
 
 
 def choose_models(
-    choices: ModelChoice | Iterable[ModelChoice], tasks: Iterable[str], video: object = None
+    choices: ModelChoice | Iterable[ModelChoice], tasks: Sequence[str], video: object = None
 ) -> dict[str, Model]:
     """For each task the model whose card names it, or else a set's, or else the shipped one.
 
@@ -31,8 +31,15 @@ def choose_models(
     if not video and "video" in chosen:
         cause = "this model is for video, and none was given"
         raise Refusal(chosen["video"].name, cause, "Add --video FILE, or leave the model out")
+    if "tracker" in chosen and "tracker" not in tasks:
+        cause = "this model tracks a video, and the input is not one"
+        raise Refusal(chosen["tracker"].name, cause, "Give a video, or leave the model out")
     needed = [*tasks, "video"] if video else tasks
-    return {task: chosen.get(task) or load_model(prefix + task) for task in needed}
+    return {task: chosen.get(task) or _shipped(prefix, task) for task in needed}
+
+
+def _shipped(prefix: str, task: str) -> Model:
+    return load_model(prefix + task if (SHIPPED / f"{prefix}{task}.model").exists() else task)
 
 
 def _by_task(choices: Iterable[ModelChoice]) -> dict[str, Model]:
@@ -42,7 +49,7 @@ def _by_task(choices: Iterable[ModelChoice]) -> dict[str, Model]:
         name, task = model.name if model is choice else choice, model.card.task
         if task not in TASKS:
             cause = f"this model is for {task}, which is no part of an analysis"
-            raise Refusal(name, cause, "Give a model for status, actions or video")
+            raise Refusal(name, cause, "Give a model for status, actions, video or a tracker")
         if task in chosen:
             cause = f"this is a second model for {task}, after {chosen[task].name}"
             raise Refusal(name, cause, "Give one model for each task")

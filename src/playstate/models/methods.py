@@ -97,6 +97,14 @@ METHODS = (
         )
         for name in ("taad", "taad-gnn")
     ),
+    Method(
+        "tracker",
+        DEFAULT,
+        runs="video.tracks.tracker:track_videos",
+        trains="train.tracker.training:train_tracker",
+        options=("start", "device", "steps"),
+        packages=(*Method.packages, "yaml"),
+    ),
 )
 
 

@@ -1,26 +1,30 @@
 """One video file: its size and length, and its frames at any times."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
 from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
-from numpy.typing import NDArray
 
-from playstate.core.arrays import Floats
+from playstate.core.arrays import Floats, Picture, Size
 from playstate.core.errors import Refusal
-
-Image = NDArray[np.uint8]  # (height, width, 3), RGB
-Size = tuple[int, int]  # width, height
+from playstate.core.files import PICTURE_ENDINGS
 
 _SEEK_BEYOND_S = 12.0  # over a shorter gap, decoding on is as quick as going back to a key frame
+_KEY_FRAMES_BEYOND_S = 5.0
 _MOST_MISSING_S = 1.0
 _LONGEST_FRAME_S = 2.0
 _COPY_AGAIN = "Copy or export the video again"
+# Before version 19, PyAV fails on a tag that is not UTF-8 unless it is told otherwise.
+_ANY_TAGS: dict[str, Any] = (
+    {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
+)
 
 
 @dataclass(frozen=True)
@@ -32,8 +36,9 @@ class Video:
     duration_s: float
     rate_hz: float
     first_timestamp_s: float
+    pixel_shape: float = 1.0  # a pixel's width over its height, as a player shows it
 
-    def frames(self, times: Floats, size: Size | None = None) -> Iterator[Image]:
+    def frames(self, times: Floats, size: Size | None = None) -> Iterator[Picture]:
         """The frame nearest to each of the rising `times`. Only two are held at once."""
         scaler = VideoReformatter()
         shown, image = None, None
@@ -43,8 +48,48 @@ class Video:
                     shown, image = frame, _upright(frame, size or self.size, scaler)
                 yield image
 
+    @property
+    def is_still(self) -> bool:
+        return self.duration_s * self.rate_hz < 1.5
+
+    def glimpses(self, times: Floats, size: Size) -> Iterator[Picture]:
+        """Frames near the rising `times`: far apart, the key frames, which are quick to reach."""
+        if self.is_still or (
+            np.diff(times).min(initial=np.inf) < _KEY_FRAMES_BEYOND_S and len(times) > 1
+        ):
+            yield from self.frames(times[:1] * 0 if self.is_still else times, size)
+            return
+        scaler = VideoReformatter()
+        with _opened(self.path) as container:
+            for time in (times + self.first_timestamp_s).tolist():
+                if frame := _decode_from(container, time, self.first_timestamp_s)[1]:
+                    yield _upright(frame, size, scaler)
+
+    def sampled(
+        self, start: float, end: float, step_s: float, size: Size
+    ) -> Iterator[tuple[float, Picture]]:
+        """A frame for about every `step_s`, each with its own time, however uneven the frames are.
+
+        Which frames those are does not depend on `start`, so stretches can be read separately.
+        """
+        scaler, slack_s = VideoReformatter(), 0.4 / self.rate_hz
+        with _opened(self.path) as container:
+            decoded, last_step = _decoded(container), -1.0
+            if start > step_s:
+                first_s = self.first_timestamp_s
+                decoded, first = _decode_from(container, first_s + start - step_s, first_s)
+                decoded = chain([first] if first else [], decoded)
+            for frame in decoded:
+                time = round(frame.time - self.first_timestamp_s, 6)
+                if time >= end:
+                    break
+                if (step := (time + slack_s) // step_s) > last_step:
+                    last_step = step
+                    if time >= start:
+                        yield time, _upright(frame, size, scaler)
+
     def _nearest_frames(self, container: InputContainer, times: Floats) -> Iterator[av.VideoFrame]:
-        decoded = container.decode(video=0)
+        decoded = _decoded(container)
         before = after = None
         for time in (times + self.first_timestamp_s).tolist():
             reached = self.first_timestamp_s if after is None else after.time
@@ -73,6 +118,10 @@ def open_video(path: Path) -> Video:
         if first.pts is None:
             cause = "this is a bare stream, whose frames have no times"
             raise Refusal(path, cause, "Give a video file, such as an MP4")
+        size = (first.height, first.width) if first.rotation % 180 else (first.width, first.height)
+        shape = float(stream.sample_aspect_ratio or 1) ** (-1 if first.rotation % 180 else 1)
+        if path.suffix.lower() in PICTURE_ENDINGS:
+            return Video(path, size, 1.0, 1.0, first.time)
         rate_hz = float(stream.average_rate or stream.guessed_rate or 25)
         stated_s = _stated_end_s(container)
         end_s = _last_timestamp_s(container, stated_s, first.time) + 1 / rate_hz
@@ -82,8 +131,12 @@ def open_video(path: Path) -> Video:
                 f"and ends after {end_s - first.time:.0f} s"
             )
             raise Refusal(path, cause, _COPY_AGAIN)
-        size = (first.height, first.width) if first.rotation % 180 else (first.width, first.height)
-        return Video(path, size, end_s - first.time, rate_hz, first.time)
+        return Video(path, size, end_s - first.time, rate_hz, first.time, shape)
+
+
+def tags_of(path: Path) -> dict[str, str]:
+    with _opened(path) as container:
+        return dict(container.metadata)
 
 
 @contextmanager
@@ -93,7 +146,7 @@ def _opened(path: Path) -> Iterator[InputContainer]:
     try:
         # A playlist names other files and addresses. FFmpeg must not follow it onto the network.
         options = {"protocol_whitelist": "file"}
-        with av.open(str(path.absolute()), options=options, metadata_errors="ignore") as container:
+        with av.open(str(path.absolute()), options=options, **_ANY_TAGS) as container:
             if not container.streams.video:
                 raise Refusal(path, "this file holds no video", "Give the match's video")
             container.streams.video[0].thread_type = "AUTO"
@@ -127,6 +180,13 @@ def _last_timestamp_s(container: InputContainer, stated_s: float, first_s: float
     return first_s
 
 
+def _decoded(container: InputContainer) -> Iterator[av.VideoFrame]:
+    """Goes on past a damaged packet, as a player does: one in an hour is usual in a recording."""
+    for packet in container.demux(video=0):
+        with suppress(av.InvalidDataError):
+            yield from (frame for frame in packet.decode() if frame.pts is not None)
+
+
 def _decode_from(
     container: InputContainer, time_s: float, first_s: float
 ) -> tuple[Iterator[av.VideoFrame], av.VideoFrame | None]:
@@ -136,14 +196,14 @@ def _decode_from(
     back_s = 0.0
     while True:
         container.seek(int((time_s - back_s) / stream.time_base), stream=stream)
-        decoded = container.decode(stream)
+        decoded = _decoded(container)
         frame = next(decoded, None)
         if (frame is not None and frame.time <= time_s) or time_s - back_s < first_s:
             return decoded, frame
         back_s = 2 * back_s + 1
 
 
-def _upright(frame: av.VideoFrame, size: Size, scaler: VideoReformatter) -> Image:
+def _upright(frame: av.VideoFrame, size: Size, scaler: VideoReformatter) -> Picture:
     turns = round(frame.rotation / 90)
     width, height = size[::-1] if turns % 2 else size
     scaled = scaler.reformat(frame, width, height, "rgb24", interpolation="AREA")

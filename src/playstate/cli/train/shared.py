@@ -37,6 +37,9 @@ SimulatedShare = Annotated[
     float | None,
     Option(min=0, max=0.9, help="Of the default method's batches. It falls as matches are added."),
 ]
+Device = Annotated[
+    str | None, Option(metavar="NAME", help="cpu, cuda or cuda:1. A GPU if there is one.")
+]
 Seed = Annotated[int, Option(min=0, max=2**31, help="The same seed gives the same model.")]
 Licence = Annotated[str | None, Option(metavar="TEXT", help="Recorded in the model.")]
 
@@ -81,8 +84,7 @@ def train_on_folders(
     # Only names go into the model, which may be shared: never this machine's paths.
     words = ["playstate", "train", task, *(folder.resolve().name for folder in folders)]
     words += ["--method", method.name] if method.name != DEFAULT else []
-    for name, value in options.items():
-        words += [_flag(name), Path(str(value)).name]
+    words += option_words(options)
 
     with progress() as report:
         matches, paths = [], each_match(folders)
@@ -93,6 +95,12 @@ def train_on_folders(
         model = train(matches, progress=report, **options, **unrecorded)
     save_trained(model, words, licence, output)
     print(f"Done. Use it with: playstate analyze TRACKING --model {shlex.quote(str(output))}")
+
+
+def option_words(options: dict[str, Any]) -> list[str]:
+    return [
+        word for name, value in options.items() for word in (_flag(name), Path(str(value)).name)
+    ]
 
 
 def save_trained(model: Model, words: list[str], licence: str | None, output: Path) -> None:

@@ -7,6 +7,7 @@ from typer import Option
 
 from playstate.cli.reading import Reading, with_reading_options
 from playstate.cli.train.shared import (
+    Device,
     Folders,
     Licence,
     ModelFile,
@@ -53,9 +54,7 @@ def video(
     bystanders: Annotated[
         int | None, Option(min=0, help="Small taad: learn from the actors and this many others.")
     ] = None,
-    device: Annotated[
-        str | None, Option(metavar="NAME", help="cpu, cuda or cuda:1. A GPU if there is one.")
-    ] = None,
+    device: Device = None,
     seed: Seed = 0,
     licence: Licence = None,
     *,

@@ -95,12 +95,14 @@ def _with_own_metadata(raw: RawTracking, metadata: str) -> RawTracking:
         pitch = Pitch(float(own["pitch"]["length"]), float(own["pitch"]["width"]))
         sheet = {(entry["team"], entry["id"]): Player(**entry) for entry in own["players"]}
         direction = {int(period): int(way) for period, way in own.get("direction", {}).items()}
+        facts = {"from_video": dict(own["from_video"])} if own.get("from_video") else {}
         clubs = {team: str(club) for team, club in own.get("team_names", {}).items()}
     except (KeyError, TypeError, ValueError, AttributeError):
         return raw
     known = [sheet.get((track.team, track.id), track) for track in raw.tracks]
     tracks = tuple(dict.fromkeys([*sheet.values(), *known]))
-    number = np.array([tracks.index(track) for track in known], np.int16)
+    place = {track: at for at, track in enumerate(tracks)}
+    number = np.array([place[track] for track in known], raw.samples.track.dtype)
     return replace(
         raw,
         tracks=tracks,
@@ -112,7 +114,7 @@ def _with_own_metadata(raw: RawTracking, metadata: str) -> RawTracking:
         in_seconds=True,
         live_frames_only=bool(own.get("live_frames_only")),
         direction=direction,
-        facts=raw.facts | ({"team_names": clubs} if clubs else {}),
+        facts=raw.facts | facts | ({"team_names": clubs} if clubs else {}),
     )
 
 

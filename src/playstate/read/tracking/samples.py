@@ -13,6 +13,7 @@ from playstate.read.tracking.units import Units
 
 BALL = Player("ball", "ball")
 UNNAMED_MARK = "?"
+UNNAMED_KEEPER = "?GK"
 NO_TEAM = ""  # of a player whose team the roster has to tell
 
 

@@ -4,12 +4,16 @@ import numpy as np
 import polars as pl
 
 from playstate.core.arrays import Ints
-from playstate.core.limits import MOST_PLAYERS, too_many_players
+from playstate.core.limits import MOST_PLAYERS, MOST_UNNAMED_TRACKS, too_many_players
 from playstate.core.match import Player
 from playstate.read.blocks import count_each, look_up
 from playstate.read.names import playing_teams, team_name
 from playstate.read.tabular.cells import clean_text
-from playstate.read.tracking.samples import BALL, UNNAMED_MARK
+from playstate.read.tracking.samples import BALL, UNNAMED_KEEPER, UNNAMED_MARK
+
+# With more unnamed tracks than this, as from a video, they share columns.
+_MOST_UNNAMED_COLUMNS = 60
+_LOOSE_MARK = "\0"
 
 
 def number_tracks(
@@ -21,6 +25,13 @@ def number_tracks(
     pair *= len(ids)
     pair += id_code
     used = count_each(pair, len(teams) * len(ids)) > 0
+    if sum(id.startswith(UNNAMED_MARK) for id in ids) > _MOST_UNNAMED_COLUMNS:
+        ids = [
+            id
+            if id == UNNAMED_KEEPER
+            else id.replace(UNNAMED_MARK, _LOOSE_MARK, id.startswith(UNNAMED_MARK))
+            for id in ids
+        ]
     teams = [team_name(name, teams) for name in teams]
     playing = playing_teams(teams)
     tracks: dict[Player, int] = {}
@@ -35,7 +46,8 @@ def number_tracks(
 def distinct(source: str, column: pl.Series) -> tuple[list[str], Ints]:
     """The clean text of each category in use, then "", and each row's place in that list."""
     values = column.unique().drop_nulls()
-    if len(values) > 10 * MOST_PLAYERS:
+    unnamed = int(values.cast(pl.String).str.starts_with(UNNAMED_MARK).sum())
+    if len(values) - unnamed > 10 * MOST_PLAYERS or unnamed > MOST_UNNAMED_TRACKS:
         raise too_many_players(source)
     texts = pl.select(clean_text(pl.lit(values)).fill_null("")).to_series().to_list()
     codes = values.to_physical().to_numpy()
@@ -52,4 +64,7 @@ def track_of(team: str, id: str, playing: set[str]) -> Player | None:
         return BALL
     if team not in playing:
         return None
-    return Player(team, id, identified=bool(id) and not id.startswith(UNNAMED_MARK))
+    is_named = bool(id) and not id.startswith((UNNAMED_MARK, _LOOSE_MARK))
+    return Player(
+        team, id, role="goalkeeper" if id == UNNAMED_KEEPER else None, identified=is_named
+    )

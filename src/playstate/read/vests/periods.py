@@ -1,26 +1,18 @@
 """The times of the whistles, as the user gives them, and the samples that lie between them."""
 
-import os
-import re
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from playstate.core.errors import Refusal
 from playstate.core.limits import LONGEST_PERIOD_S, MOST_PERIODS
-from playstate.read.tabular.cells import to_numbers
-from playstate.read.tabular.table import read_table, source_name
+from playstate.read.periods import periods_table
 from playstate.read.vests.stamps import DAY_S, read_stamps, time_of_day
 
-_TIME = r"(\d+(?::\d\d){0,2}(?:\.\d+)?(?: ?[ap]m)?(?:z|[+-]\d\d:\d\d(?=\s*(?:-|–|to|$)))?)"
-_SPAN = re.compile(rf"\s*{_TIME}\s*(?:-|–|to)\s*{_TIME}\s*", re.IGNORECASE)
 _HOW = "Give each period's kick-off and end, as in --periods 15:00:12-15:47:30,16:03:05-16:51:40"
 _MOST_OF_OTHER_DAYS = 0.01
-# Vendors' lists of periods hold the rest of the session too.
-_NO_PLAY = r"(?i)warm|cool|half.?time|^ht$|break|session|top.?up|^(full |whole )?(match|game)$"
 
 
 @dataclass(frozen=True)
@@ -40,7 +32,7 @@ def read_periods(source: str, periods: Any, rows: pl.DataFrame, encoding: str) -
     if periods is None:
         cause = f"its times run {recorded(rows['clock'])}, and do not say when the periods were"
         raise Refusal(source, cause, _HOW)
-    name, table = _as_table(periods, encoding)
+    name, table = periods_table(periods, encoding, _HOW)
     start, end = (read_stamps(name, table[column]) for column in ("start", "end"))
     if (
         not 0 < table.height <= MOST_PERIODS
@@ -94,26 +86,3 @@ def recorded(clock: pl.Series) -> str:
         return "nowhere"
     after = (seconds - seconds.shift(fill_value=seconds[-1] - DAY_S)).arg_max() or 0
     return f"from {time_of_day(seconds[after])} to {time_of_day(seconds[after - 1])}"
-
-
-def _as_table(periods: Any, encoding: str) -> tuple[str, pl.DataFrame]:
-    if isinstance(periods, str) and not os.path.exists(periods):  # noqa: PTH110, which cannot raise
-        spans = [_SPAN.fullmatch(span) for span in re.split(r"[,;]", periods) if span.strip()]
-        if all(spans):
-            periods = [span.groups() for span in spans if span]
-        elif not Path(periods).suffix[1:2].isalpha():
-            raise Refusal("--periods", f"{periods!r} is not a list of times", _HOW)
-    if not isinstance(periods, list | tuple):
-        name = source_name(periods)
-        table = read_table(periods, ("start", "end"), ["period"], encoding=encoding, numbers=[])
-        table = table.unique(maintain_order=True)
-        if "period" not in table:
-            return name, table.with_row_index("period", 1)
-        table = table.filter(~pl.col("period").str.contains(_NO_PLAY).fill_null(False))
-        return name, table.with_columns(to_numbers(name, table["period"]).fill_null(0))
-    try:
-        rows = [(at, str(start), str(end)) for at, (start, end) in enumerate(periods, 1)]
-    except (TypeError, ValueError):
-        raise Refusal("--periods", f"{periods!r} is not a list of pairs of times", _HOW) from None
-    schema = {"period": pl.Int64, "start": pl.String, "end": pl.String}
-    return "--periods", pl.DataFrame(rows, schema=schema, orient="row")

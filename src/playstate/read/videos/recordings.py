@@ -5,23 +5,45 @@ import re
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from playstate.core.errors import Refusal
+from playstate.core.limits import MOST_PERIODS
 from playstate.core.match import Match
 from playstate.core.recording import Recording
+from playstate.read.periods import periods_table
 
 _CLOCK = re.compile(r"(-?)(?:(?:(\d+):)?(\d+):(?=[0-5]\d(?!\d)))?(\d+(?:\.\d*)?|\.\d+)")
 
 
-def clock_seconds(time: str | float) -> float:
+def clock_seconds(time: str | float, option: str = "--video-offset") -> float:
     """Seconds, or a video player's `m:ss` or `h:mm:ss`."""
     if not isinstance(time, str) and math.isfinite(time):
         return float(time)
     if not (clock := _CLOCK.fullmatch(str(time).strip().replace(",", "."))):
         remedy = "Give seconds, such as 83.5, or a time such as 1:23.5 or 1:02:40"
-        raise Refusal(f"--video-offset {time}", "this is not a time", remedy)
+        raise Refusal(f"{option} {time}", "this is not a time", remedy)
     sign, hours, minutes, seconds = clock.groups("0")
     return (3600 * int(hours) + 60 * int(minutes) + float(seconds)) * (-1 if sign else 1)
+
+
+def video_periods(periods: Any, encoding: str) -> dict[int, tuple[float, float]]:
+    """By period, its start and end in its video's own time."""
+    remedy = "Give each period's kick-off and end in the video, as in --periods 2:10-49:30,1:04:05-1:52:00"
+    name, table = periods_table(periods, encoding, remedy)
+    numbers = table["period"].to_list()
+    if table.null_count().sum_horizontal().item() or not numbers:
+        raise Refusal(name, "each period needs a start and an end", remedy)
+    if len(set(numbers)) < len(numbers) or not set(numbers) <= set(range(1, MOST_PERIODS + 1)):
+        raise Refusal(name, f"periods must be numbered from 1 to {MOST_PERIODS}, each once", remedy)
+    spans = {
+        number: (clock_seconds(start, name), clock_seconds(end, name))
+        for number, start, end in table.sort("period").select("period", "start", "end").rows()
+    }
+    for number, (start, end) in spans.items():
+        if not 0 <= start < end:
+            raise Refusal(name, f"period {number} ends before it starts", remedy)
+    return spans
 
 
 def place_videos(

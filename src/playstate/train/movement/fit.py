@@ -106,6 +106,12 @@ def network_parts(name: str, network: Any, mix: Mix) -> dict[str, bytes]:
     return {f"{name}.onnx": graph, f"{name}.npz": weights.getvalue()}
 
 
+def weights_of(network: nn.Module) -> bytes:
+    arrays: dict[str, Any] = {key: values.numpy() for key, values in network.state_dict().items()}
+    np.savez(file := io.BytesIO(), **arrays)
+    return file.getvalue()
+
+
 def load_weights(network: nn.Module, model: Model, name: str) -> None:
     with np.load(io.BytesIO(model.parts[f"{name}.npz"]), allow_pickle=False) as weights:
         network.load_state_dict({key: torch.from_numpy(weights[key]) for key in weights})

@@ -4,12 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from playstate.core.arrays import Floats, nearest
+from playstate.core.arrays import Floats, Picture, nearest
 from playstate.core.errors import Refusal
 from playstate.core.match import Match, Period
 from playstate.video.evidence.footage import Footage
 from playstate.video.evidence.lag import find_lag
-from playstate.video.file import Image
 
 PLAYER_HEIGHT_M = 1.8
 
@@ -95,7 +94,7 @@ def _parts(moments: np.ndarray) -> list[np.ndarray]:
     return np.array_split(moments, min(_MOMENTS_CHECKED, len(moments)))
 
 
-def _stands_out(image: Image, box: Floats) -> list[bool]:
+def _stands_out(image: Picture, box: Floats) -> list[bool]:
     """Whether the box is less plain than the same area to its left, and to its right."""
     x, y, width, height = box
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from playstate.core.arrays import Bools, Floats, Ints
+from playstate.core.arrays import Bools, Floats, Ints, Size
 from playstate.core.match import Period
 from playstate.motion import Motion
 from playstate.video.evidence.boxes import boxes_at
@@ -21,7 +21,6 @@ from playstate.video.evidence.framing import (
     PLAYER_PIXELS,
     frame_players,
 )
-from playstate.video.file import Size
 
 _BATCH_FRAMES = 25
 _USUAL_COLOUR = np.array([92, 111, 65], np.float32)

@@ -1,26 +1,21 @@
 """Boxes for a camera that does not move, from a few marks on the pitch."""
 
 from dataclasses import replace
-from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from playstate.core.arrays import Floats, length
+from playstate.core.arrays import Floats, Size, length
 from playstate.core.errors import Refusal
 from playstate.core.game import Pitch
 from playstate.core.match import Period
 from playstate.read.tabular.table import source_name
-from playstate.read.videos.pitch_points import read_pitch_points
+from playstate.read.videos.pitch_points import check_spread, read_pitch_points
 from playstate.video.evidence.boxes import PLAYER_HEIGHT_M
 from playstate.video.evidence.homography import fit_homography, project, scales
-from playstate.video.file import Size
 
 _PLAYER_WIDTH_M = 0.8
-_LEAST_FIRMNESS = 1e-3
-_LEAST_TRIANGLE_M2 = 1.0
 _MOST_MISS_SHARE = 0.015  # of the picture's width
-_MOST_BEYOND_PITCH_M = 10.0
 
 
 def with_projected_boxes(
@@ -29,27 +24,17 @@ def with_projected_boxes(
     """`source` is a table of pitch points. Its boxes replace any that the tracking had."""
     name = source_name(source)
     ground, pixels = np.hsplit(read_pitch_points(source, period.number, encoding), 2)
-    if (abs(ground) > np.array([pitch.length, pitch.width]) / 2 + _MOST_BEYOND_PITCH_M).any():
-        cause = "some points lie far off the pitch"
-        raise Refusal(name, cause, "Give x and y in metres from the centre spot")
+    check_spread(name, ground, pitch)
     return _with_boxes(period, _camera(name, ground, pixels, size), size)
 
 
 def _camera(name: str, ground: Floats, pixels: Floats, size: Size) -> Floats:
-    homography, firmness = fit_homography(ground, pixels, np.ones(len(ground)))
-    if firmness < _LEAST_FIRMNESS or (len(ground) == 4 and _has_three_in_line(ground)):
-        cause = "too many of the points lie on one line"
-        raise Refusal(name, cause, "Give four of which no three are in line")
+    homography = fit_homography(ground, pixels, np.ones(len(ground)))[0]
     misses = length(project(homography, ground)[0] - pixels)
     if not (misses <= _MOST_MISS_SHARE * size[0]).all():
         remedy = "Check each point's pixel and signs, and undistort the video of a fisheye lens"
         raise Refusal(name, "no camera sees all the points at those pixels", remedy)
     return homography
-
-
-def _has_three_in_line(ground: Floats) -> bool:
-    sides = np.diff(np.array(list(combinations(ground, 3))), axis=1)
-    return bool((abs(np.linalg.det(sides)) / 2 < _LEAST_TRIANGLE_M2).any())
 
 
 def _with_boxes(period: Period, homography: Floats, size: Size) -> Period:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from playstate.core.arrays import Bools, Floats, Ints
+from playstate.core.arrays import Bools, Floats, Ints, Picture, Size
 from playstate.core.errors import Refusal
 from playstate.core.recording import Recording
-from playstate.video.file import Image, Size, open_video
+from playstate.video.file import open_video
 
 
 class Footage:
@@ -51,7 +51,7 @@ class Footage:
     def covers(self, period: int, times: Floats) -> Bools:
         return self._files_at(period, times) >= 0
 
-    def frames(self, period: int, times: Floats, size: Size | None = None) -> Iterator[Image]:
+    def frames(self, period: int, times: Floats, size: Size | None = None) -> Iterator[Picture]:
         """The frame at each of the rising `times`, scaled to `size`; black where there is none."""
         width, height = size or self.size(period)
         files = self._files_at(period, times)

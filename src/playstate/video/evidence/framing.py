@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playstate.core.arrays import Floats, Ints, length
+from playstate.core.arrays import Floats, Ints, Size, length
 from playstate.core.match import Period
 from playstate.motion import RATE_HZ, Motion
 from playstate.video.evidence.boxes import PLAYER_HEIGHT_M, boxes_at
 from playstate.video.evidence.homography import fit_homography, project, scales
-from playstate.video.file import Size
 
 # A crop sequence is a burst of crops of one player, round one frame of the motion.
 BURST = 5

@@ -6,11 +6,9 @@ People read offsets off a video player to the second, and less than half of one 
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PIL import Image as Picture
-from PIL import ImageFilter
+from PIL import Image, ImageFilter
 
-from playstate.core.arrays import Floats
-from playstate.video.file import Image
+from playstate.core.arrays import Floats, Picture
 
 _LAGS_S = np.arange(-50, 51) / 25
 _FEWEST_MOMENTS = 6
@@ -20,7 +18,9 @@ _LEAST_STANDARD_ERRORS = 3.5
 _BOX_PIXELS = 20  # tall, in a picture that is shrunk to save time
 
 
-def find_lag(images: Sequence[Image], times: Floats, boxes_at: Callable[[Floats], Floats]) -> float:
+def find_lag(
+    images: Sequence[Picture], times: Floats, boxes_at: Callable[[Floats], Floats]
+) -> float:
     """The seconds by which images meant for `times` show a later moment; 0 unless that is plain."""
     if len(times) < _FEWEST_MOMENTS:
         return 0.0
@@ -34,10 +34,10 @@ def find_lag(images: Sequence[Image], times: Floats, boxes_at: Callable[[Floats]
     return float(_LAGS_S[best]) if is_plain else 0.0
 
 
-def _fit(image: Image, boxes: Floats) -> Floats:
+def _fit(image: Picture, boxes: Floats) -> Floats:
     """For each lag, the mean logarithm of how unlike their surroundings the boxes' pixels are."""
     shrink = max(1, int(np.nanmedian(boxes[..., 3]) / _BOX_PIXELS))
-    picture = Picture.fromarray(image).reduce(shrink)
+    picture = Image.fromarray(image).reduce(shrink)
     surroundings = picture.filter(ImageFilter.BoxBlur(_BOX_PIXELS))
     unlike = abs(np.asarray(picture, np.int16) - np.asarray(surroundings)).sum(axis=-1)
     totals = np.pad(unlike.cumsum(axis=0).cumsum(axis=1), [(1, 0), (1, 0)])

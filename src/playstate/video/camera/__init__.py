@@ -1,0 +1,1 @@
+"""Where the camera stands and looks, found from the painted lines."""

@@ -1,0 +1,146 @@
+"""Which candidate is the ball in each frame: the best path through all of them, by Viterbi.
+
+A state is a step from one sighting to a later one, so that a path pays for each change of
+velocity. It pays little beside a player, who may have kicked it.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from playstate.core.arrays import Floats, Ints, logit
+from playstate.core.game import FASTEST_BALL_MS
+from playstate.video.camera import geometry
+from playstate.video.camera.markings import spots
+from playstate.video.detection.boxes import centres, sides
+from playstate.video.tracks.people import People
+from playstate.video.tracks.sightings import Sightings
+
+_LONGEST_STEP_S = 1.3
+_EVEN_SCORE = 0.33  # a candidate of this score is as likely the ball as not
+_BEGIN_COST = 5.0
+_MISS_COST_PER_S = 2.0
+_TOUCH_COST, _BOUNCE_COST = 1.2, 3.5
+_MOST_STEPS_KEPT = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    rows: Ints  # of Sightings.balls
+    time: Floats
+    origins: Floats  # (candidates, 3) the camera's place
+    sights: Floats  # unit vectors from there
+    ranges: Floats  # metres to the ground along each, or to the far side if it is never met
+    pixel_m: Floats  # the size of one pixel at that range
+    reach: Floats  # to the nearest person's box, as a share of their height
+    beside: Floats  # (candidates, 2) where that person stands
+    worth: Floats  # log-odds of being the ball
+
+
+def ball_candidates(sightings: Sightings, people: People) -> Candidates:
+    rows = np.flatnonzero(sightings.is_placed[sightings.balls.frame])
+    balls = sightings.balls[rows]
+    cameras, pixels = sightings.cameras[balls.frame], centres(balls.boxes)
+    points = geometry.from_pixels(pixels, sightings.size)[:, None]
+    sights, nudged = (
+        geometry.sight_lines(cameras, points + [shift / sightings.size[0], 0])[:, 0]
+        for shift in (0, 1)
+    )
+    sights, nudged = (
+        each / np.linalg.norm(each, axis=1, keepdims=True) for each in (sights, nudged)
+    )
+    origins = cameras[:, geometry.PLACE]
+    furthest = np.linalg.norm(abs(origins[:, :2]) + [25, 40], axis=1)
+    ranges = origins[:, 2] / np.maximum(-sights[:, 2], origins[:, 2] / furthest)
+    ground = geometry.on_ground(cameras, points)
+    beyond = np.nan_to_num(geometry.beyond_lines(cameras, ground)[:, 0], nan=99)
+    reach, beside = _nearest_person(balls.frame, pixels, people)
+    worth = (logit(balls.scores.clip(0.02, 0.9)) - logit(np.array(_EVEN_SCORE))).clip(max=2.5)
+    worth -= 1.0 * (beyond > 1.5) + 0.7 * (reach == 0)
+    if len(rows):
+        to_spots = np.linalg.norm(ground - spots(np.median(cameras, axis=0)), axis=-1).min(axis=1)
+        is_alone = reach > 0.7
+        worth -= 2.5 * ((to_spots < 0.8) & is_alone)
+        worth -= 3.0 * (_lies_still(ground[:, 0], sightings.time[balls.frame], beyond) & is_alone)
+    pixel_m = ranges * np.linalg.norm(nudged - sights, axis=1)
+    return Candidates(
+        rows, sightings.time[balls.frame], origins, sights, ranges, pixel_m, reach, beside, worth
+    )
+
+
+def best_path(candidates: Candidates) -> list[Ints]:
+    """Unbroken runs of candidates, in order."""
+    time, count = candidates.time, len(candidates.time)
+    places = candidates.origins + candidates.ranges[:, None] * candidates.sights
+    # For each candidate its best few arrivals: the score, the velocity, and the arrival before.
+    scores = np.full((count, _MOST_STEPS_KEPT), -np.inf)
+    velocities = np.full((count, _MOST_STEPS_KEPT, 3), np.nan)
+    steps_s = np.ones((count, _MOST_STEPS_KEPT))
+    sources = np.full((count, _MOST_STEPS_KEPT), -1)
+    is_fresh = np.zeros((count, _MOST_STEPS_KEPT), bool)
+    turn_costs = np.where(candidates.reach < 0.8, _TOUCH_COST, _BOUNCE_COST)
+    best, best_state = 0.0, -1
+    edges = np.flatnonzero(np.diff(time, prepend=-np.inf, append=np.inf)).tolist()
+    for first, stop in pairwise(edges):
+        before = slice(int(np.searchsorted(time, time[first] - _LONGEST_STEP_S)), first)
+        gaps = time[first] - time[before]
+        sight = candidates.sights[first:stop, None]
+        velocity = (places[first:stop, None] - places[before]) / gaps[:, None]  # (now, before, 3)
+        # Only movement across the line of sight can be seen.
+        velocity -= sight * (velocity * sight).sum(axis=-1, keepdims=True)
+        speed = np.linalg.norm(velocity, axis=-1)
+        change = np.linalg.norm(velocity[:, :, None] - velocities[before], axis=-1)
+        spread = 1.0 + 4.0 * (gaps[:, None] + steps_s[before]) + 0.08 * speed[..., None]
+        turned = turn_costs[before, None] + (speed[..., None] / 15) ** 2 + 1.5 * gaps[:, None]
+        costs = np.fmin(0.5 * (change / spread) ** 2, turned) + _MISS_COST_PER_S * gaps[:, None]
+        totals = np.where(speed[..., None] < FASTEST_BALL_MS, scores[before] - costs, -np.inf)
+        options = np.column_stack([totals.max(axis=2), np.full(stop - first, best - _BEGIN_COST)])
+        for row, chosen in enumerate(np.argsort(-options, axis=1)[:, :_MOST_STEPS_KEPT]):
+            here = first + row
+            scores[here, : len(chosen)] = options[row, chosen] + candidates.worth[here]
+            fresh = chosen == len(gaps)
+            slots, froms = np.flatnonzero(~fresh), chosen[~fresh]
+            is_fresh[here, : len(chosen)], sources[here, : len(chosen)] = fresh, best_state
+            sources[here, slots] = (before.start + froms) * _MOST_STEPS_KEPT + totals[
+                row, froms
+            ].argmax(axis=1)
+            velocities[here, slots], steps_s[here, slots] = velocity[row, froms], gaps[froms]
+        if scores[first:stop].max() > best:
+            best, best_state = (
+                scores[first:stop].max(),
+                first * _MOST_STEPS_KEPT + int(scores[first:stop].argmax()),
+            )
+
+    runs: list[list[int]] = [[]]
+    while best_state >= 0:
+        runs[-1].append(best_state // _MOST_STEPS_KEPT)
+        if is_fresh.flat[best_state]:
+            runs.append([])
+        best_state = int(sources.flat[best_state])
+    return [np.array(run[::-1]) for run in runs[::-1] if run]
+
+
+def _nearest_person(frames: Ints, pixels: Floats, people: People) -> tuple[Floats, Floats]:
+    reach, beside = np.full(len(frames), np.inf), np.zeros((len(frames), 2))
+    firsts, stops = (np.searchsorted(people.seen.frame, frames, side) for side in ("left", "right"))
+    for offset in range(int((stops - firsts).max(initial=0))):
+        at = np.flatnonzero(firsts + offset < stops)
+        rows = firsts[at] + offset
+        boxes = people.seen.boxes[rows]
+        outside = (abs(pixels[at] - centres(boxes)) - sides(boxes) / 2).clip(0)
+        distance = np.linalg.norm(outside, axis=1) / sides(boxes)[:, 1]
+        is_nearer = (distance < reach[at]) & (people.seen.scores[rows] > 0.3)
+        reach[at[is_nearer]], beside[at[is_nearer]] = (
+            distance[is_nearer],
+            people.places[rows[is_nearer]],
+        )
+    return reach, beside
+
+
+def _lies_still(ground: Floats, time: Floats, beyond: Floats) -> np.ndarray:
+    """A spare ball or a mark is in one place for longer than the match's ball ever is."""
+    cells = np.nan_to_num(ground).clip(-200, 200) // 1.5 @ [1, 1000] + 1e6 * (time // 240)
+    cell, second = np.unique(cells, return_inverse=True)[1], time.astype(int)
+    seconds = np.bincount(np.unique(np.column_stack([cell, second]), axis=0)[:, 0])[cell]
+    return seconds > np.where(beyond > 0.5, 3, 60)

@@ -1,0 +1,87 @@
+"""What the frames of a video show, before anything is linked from one to the next."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Self
+
+import numpy as np
+
+from playstate.core.arrays import Bools, Floats, Ints, Size
+
+
+@dataclass(frozen=True, eq=False)
+class Seen:
+    """People or balls, one row for each in each frame, in the order of the frames."""
+
+    frame: Ints
+    boxes: Floats  # left, top, right, bottom in the video's pixels
+    scores: Floats
+    roles: Floats  # (rows, 3) the chance of a player, a goalkeeper and an official
+    colours: Floats  # (rows, 4, 3) as detection.colours gives them; zero for a ball
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def __getitem__(self, rows: Ints | Bools | slice) -> Self:
+        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        return cls(
+            *(np.concatenate([getattr(p, each.name) for p in parts]) for each in fields(cls))
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Sightings:
+    size: Size
+    time: Floats  # (frames,) seconds of the video
+    cameras: Floats  # (frames, PARAMETERS), NaN where unknown
+    people: Seen
+    balls: Seen
+
+    @property
+    def is_placed(self) -> Bools:
+        return ~np.isnan(self.cameras[:, 0])
+
+    def between(self, start: float, end: float) -> "Sightings":
+        first, stop = np.searchsorted(self.time, [start, end])
+        people, balls = (
+            each[slice(*np.searchsorted(each.frame, [first, stop]))]
+            for each in (self.people, self.balls)
+        )
+        people, balls = (replace(each, frame=each.frame - first) for each in (people, balls))
+        return Sightings(self.size, self.time[first:stop], self.cameras[first:stop], people, balls)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Sightings"]) -> "Sightings":
+        firsts = np.cumsum([0, *(len(part.time) for part in parts)]).tolist()
+        people, balls = (
+            Seen.joined(
+                [
+                    replace(each, frame=each.frame + first)
+                    for each, first in zip(seen, firsts, strict=False)
+                ]
+            )
+            for seen in ([part.people for part in parts], [part.balls for part in parts])
+        )
+        time = np.concatenate([part.time for part in parts])
+        return cls(parts[0].size, time, np.concatenate([p.cameras for p in parts]), people, balls)
+
+    def to_bytes(self) -> bytes:
+        arrays = {"size": np.array(self.size), "time": self.time, "cameras": self.cameras}
+        for name, seen in (("people", self.people), ("balls", self.balls)):
+            arrays |= {f"{name}_{each.name}": getattr(seen, each.name) for each in fields(seen)}
+        np.savez(file := io.BytesIO(), allow_pickle=False, **arrays)
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "Sightings":
+        with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
+            people, balls = (
+                Seen(*(arrays[f"{name}_{each.name}"] for each in fields(Seen)))
+                for name in ("people", "balls")
+            )
+            width, height = arrays["size"].tolist()
+            return cls((width, height), arrays["time"], arrays["cameras"], people, balls)

@@ -1,0 +1,130 @@
+"""Who each track is: a player of one team, a goalkeeper, or somebody to leave out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playstate.core.arrays import Bools, Floats, Ints, log_softmax
+from playstate.video.detection.maps import GOALKEEPER, OFFICIAL, PLAYER
+from playstate.video.tracks.kits import OTHER
+from playstate.video.tracks.linking import rows_by_track
+from playstate.video.tracks.people import People
+from playstate.video.tracks.pieces import kit_chances
+
+NOBODY = -1
+_SHORTEST_S = 0.45
+_LEAST_MEAN_SCORE, _LEAST_STILL_SCORE = 0.5, 0.45
+_SURELY_INSIDE_M, _THROWER_BEYOND_M = 1.0, 1.2
+_KEEPER_DEPTH_M, _KEEPER_HALF_WIDTH_M = 26.0, 21.0
+_MOST_OUTFIELD = 10
+_KEEPER, _OFFICIAL = 2, 3  # after the two teams
+
+
+@dataclass(frozen=True, eq=False)
+class _Track:
+    rows: Ints
+    frames: slice
+    who: Floats  # log-probabilities of each team's outfield, a goalkeeper and an official
+    end: int  # 0 in the left half, 1 in the right
+    strength: float
+
+
+def teams_of(people: People, tracks: Ints, kits: Floats, half_length: float) -> tuple[Ints, Bools]:
+    """For each track its team, 0, 1 or NOBODY; and whether it is a goalkeeper."""
+    members = rows_by_track(tracks)
+    evidence = np.log(kit_chances(people, kits))
+    is_still = len(np.unique(people.seen.frame)) == 1
+    ahead = _ahead_of_players(people, kits)
+    found = {
+        number: _described(people, rows, evidence, ahead, half_length)
+        for number, rows in enumerate(members)
+        if _takes_part(people, rows, is_still)
+    }
+    left_team = int(lean(people, kits).sum() < 0)
+    teams, is_keeper = np.full(len(members), NOBODY), np.zeros(len(members), bool)
+    frames = people.seen.frame.max(initial=0) + 1
+    outfield, keepers = np.zeros((2, frames), int), np.zeros((2, frames), int)
+    # The surest tracks take their places first: a side has one goalkeeper and ten others.
+    for number, track in sorted(found.items(), key=lambda each: -each[1].strength):
+        who = track.who.copy()
+        who[:2] -= 6 * (outfield[:, track.frames] >= _MOST_OUTFIELD).mean(axis=1)
+        who[_KEEPER] -= 6 * (keepers[track.end, track.frames] > 0).mean()
+        if (best := int(who.argmax())) == _KEEPER:
+            keepers[track.end, track.frames] += 1
+            is_keeper[number] = True
+            teams[number] = left_team if track.end == 0 else 1 - left_team
+        elif best != _OFFICIAL and (outfield[best, track.frames] > _MOST_OUTFIELD).mean() < 0.5:
+            outfield[best, track.frames] += 1
+            teams[number] = best
+    return teams, is_keeper
+
+
+def lean(people: People, kits: Floats) -> Floats:
+    """For each frame, how far the second team stands to the right of the first, in metres.
+
+    Wherever play is, a team stands nearer its own goal than its opponents do.
+    """
+    is_player = (kits.argmax(axis=1) != OTHER) & (people.beyond_m < 0)
+    cells = (2 * people.seen.frame + kits.argmax(axis=1))[is_player]
+    length = 2 * (people.seen.frame.max(initial=0) + 1)
+    counts = np.bincount(cells, minlength=length).reshape(-1, 2)
+    means = np.bincount(cells, people.places[is_player, 0], length).reshape(-1, 2) / counts.clip(1)
+    return np.where(counts.min(axis=1) >= 2, means[:, 1] - means[:, 0], 0)
+
+
+def _takes_part(people: People, rows: Ints, is_still: bool) -> bool:
+    """Not a stray box, and not somebody who stays off the pitch."""
+    is_lasting = is_still or np.ptp(people.time[rows]) >= _SHORTEST_S
+    is_sure = people.seen.scores[rows].mean() >= (
+        _LEAST_STILL_SCORE if is_still else _LEAST_MEAN_SCORE
+    )
+    return bool(
+        is_lasting and is_sure and np.quantile(people.beyond_m[rows], 0.1) < _THROWER_BEYOND_M
+    )
+
+
+def _described(
+    people: People, rows: Ints, evidence: Floats, ahead: Floats, half_length: float
+) -> _Track:
+    weights = np.where(people.is_clear[rows], 1, 0.25)
+    # Successive frames share their errors, so a long track is surer than a short one, but not by much.
+    worth = min(1 + 0.35 * np.log1p(weights.sum()), 2.5)
+    kit = worth * np.average(evidence[rows], axis=0, weights=weights)
+    roles = 0.6 * np.log(
+        np.average(people.seen.roles[rows], axis=0, weights=weights) / [0.8, 0.08, 0.12] + 0.03
+    )
+    x, y = people.places[rows].T
+    is_near_goal = (half_length - abs(x) < _KEEPER_DEPTH_M) & (abs(y) < _KEEPER_HALF_WIDTH_M)
+    is_last = ahead[rows] > -1.5
+    keeps_goal = np.mean(
+        is_near_goal * (0.15 + 0.85 * is_last)
+        + ~is_near_goal * (ahead[rows] > 10) * (abs(y) < 18) * (abs(x) > 12) * 0.3
+    )
+    stays_in_goal = np.mean((half_length - abs(x) < 14) & (abs(y) < 11) & (ahead[rows] > 4))
+    on_the_line = np.mean(people.beyond_m[rows] > -_SURELY_INSIDE_M)
+    who = np.empty(4)
+    who[:2] = kit[:2] + roles[PLAYER] - 1.5 * on_the_line**2 - 4 * stays_in_goal**2
+    who[_KEEPER] = (
+        np.logaddexp(kit[OTHER], -3.5) + roles[GOALKEEPER] + np.log(3 * keeps_goal**2 + 1e-4)
+    )
+    who[_OFFICIAL] = np.logaddexp(kit[OTHER], -4.5) + roles[OFFICIAL] - 0.7 - 3 * stays_in_goal
+    who[:] = log_softmax(who)
+    frames = slice(people.seen.frame[rows[0]], people.seen.frame[rows[-1]] + 1)
+    strength = np.exp(who.max()) * people.seen.scores[rows].mean() * np.log(2 + len(rows))
+    return _Track(rows, frames, who, int(np.median(x) > 0), float(strength))
+
+
+def _ahead_of_players(people: People, kits: Floats) -> Floats:
+    """Metres by which each person is nearer to their end than anybody else in a team's kit."""
+    is_player = (kits.argmax(axis=1) != OTHER) & (people.beyond_m < 0) & (people.seen.scores > 0.4)
+    frame, ahead = people.seen.frame, np.zeros(len(people))
+    for end in (-1, 1):
+        depth = end * people.places[:, 0]
+        deepest, second = np.full((2, frame.max(initial=0) + 1), -np.inf)
+        np.maximum.at(deepest, frame[is_player], depth[is_player])
+        is_deepest = is_player & (depth == deepest[frame])
+        np.maximum.at(second, frame[is_player & ~is_deepest], depth[is_player & ~is_deepest])
+        ahead = np.where(
+            depth > 0, depth - np.where(is_deepest, second[frame], deepest[frame]), ahead
+        )
+    return ahead
