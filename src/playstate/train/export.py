@@ -1,32 +1,37 @@
 """Turns a trained network into the ONNX graph that a model file holds."""
 
-import io
-import warnings
+from collections.abc import Iterable, Mapping
 
 import torch
-
-Axes = dict[int, str]
+from onnxscript.ir.passes.common import ClearMetadataAndDocStringPass
+from torch.export import Dim, ShapesCollection
 
 
 def to_onnx(
     module: torch.nn.Module,
     example_inputs: dict[str, torch.Tensor],
-    outputs: dict[str, Axes],
-    input_axes: dict[str, Axes],
+    outputs: Iterable[str],
+    input_axes: Mapping[str, Iterable[int]],
 ) -> bytes:
-    """Inputs are in the order of `forward`. The named axes may have any size when it runs."""
-    graph = io.BytesIO()
-    with warnings.catch_warnings():
-        # The tracing exporter is many times quicker than its successor, and records no file paths.
-        warnings.simplefilter("ignore")
-        torch.onnx.export(
+    """Inputs are in the order of `forward`.
+
+    Their `input_axes` may have any size when the graph runs, and need 2 or more in the example.
+    """
+    inputs = tuple(each.detach().clone() for each in example_inputs.values())
+    shapes = ShapesCollection()
+    for name, example in zip(example_inputs, inputs, strict=True):
+        shapes[example] = dict.fromkeys(input_axes.get(name, ()), Dim.DYNAMIC)
+    with torch.no_grad():
+        program = torch.onnx.export(
             module.eval(),
-            tuple(example_inputs.values()),
-            graph,  # type: ignore[arg-type]
+            inputs,
             input_names=list(example_inputs),
             output_names=list(outputs),
-            dynamic_axes={**input_axes, **outputs},
+            dynamic_shapes=shapes.dynamic_shapes(module, inputs),
             opset_version=20,
-            dynamo=False,
+            verbose=False,
         )
-    return graph.getvalue()
+    assert program is not None
+    # Each node's stack trace would name this machine's files.
+    ClearMetadataAndDocStringPass()(program.model)
+    return program.model_proto.SerializeToString()

@@ -55,11 +55,16 @@ def test_clips_of_a_batch_do_not_mix_and_visual_features_are_trained():
     assert all(parameter.grad.any() for parameter in network.parameters())
 
 
-@pytest.mark.parametrize(("frames", "players"), [(1, 9), (12, 1), (7, 11)])
-def test_the_exported_network_gives_the_same_logits_at_any_size(frames, players):
+@pytest.fixture(scope="module")
+def networks():
     network = GraphNetwork()
+    return network, Network(export_graph_network(network))
+
+
+@pytest.mark.parametrize(("frames", "players"), [(1, 9), (12, 1), (7, 11)])
+def test_the_exported_network_gives_the_same_logits_at_any_size(networks, frames, players):
+    network, exported = networks
     neighbours = random_neighbours(1, frames, players, nodes=frames * players)
     state = torch.randn(1, frames, players, 5)
-    exported = Network(export_graph_network(network))
     logits = exported(state=state.numpy(), neighbours=neighbours.numpy())["logits"]
     np.testing.assert_allclose(logits, network(state, neighbours).detach(), atol=1e-5)

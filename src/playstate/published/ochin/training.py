@@ -80,9 +80,7 @@ def export_graph_network(network: GraphNetwork) -> bytes:
         "state": torch.zeros(2, 5, 3, STATE_FEATURES),
         "neighbours": torch.zeros(2, 5, 3, NEAREST_PLAYERS + 2, dtype=torch.int64),
     }
-    axes = {0: "clips", 1: "frames", 2: "players"}
-    with torch.no_grad():
-        return to_onnx(network, example, {"logits": axes}, dict.fromkeys(example, axes))
+    return to_onnx(network, example, ["logits"], dict.fromkeys(example, (0, 1, 2)))
 
 
 def _augmented(clip: Clip, random: np.random.Generator) -> Batch:

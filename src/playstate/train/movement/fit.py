@@ -21,6 +21,13 @@ Arrays = dict[str, Any]
 Loss = Callable[[tuple[Tensor, ...], dict[str, Tensor]], Tensor]
 
 
+# The axes of frames and of players, which may have any size when a graph runs.
+SCENE_AXES = {
+    **dict.fromkeys(("position", "velocity", "acceleration", "seen"), (1, 2)),
+    **dict.fromkeys(("attack", "keeper", "ball", "ball_seen"), (1,)),
+}
+
+
 class Source(Protocol):
     """One labelled period."""
 
@@ -88,21 +95,12 @@ def fit(
     run_training(network, Muon(network), draw_batch, loss_of, plan, run)
 
 
-def network_parts(name: str, network: Any, mix: Mix) -> dict[str, bytes]:
+def network_parts(name: str, network: Any, scene: Scene) -> dict[str, bytes]:
     """The graph that analyses a match, and the weights that later training can start from."""
-    scene, _ = mix.batch(1, np.random.default_rng(0))
-    by_player = {1: "frames", 2: "players"}
-    input_axes = dict.fromkeys(("position", "velocity", "acceleration", "seen"), by_player)
-    input_axes |= {"attack": {1: "players"}, "keeper": {1: "players"}}
-    input_axes |= {"ball": {1: "frames"}, "ball_seen": {1: "frames"}}
-    outputs = {
-        output: {1: "frames", 2: "columns"} if values.ndim == 4 else {1: "frames"}
-        for output, values in zip(network.OUTPUTS, network(*scene), strict=True)
-    }
     weights = io.BytesIO()
     arrays: Arrays = {key: values.numpy() for key, values in network.state_dict().items()}
     np.savez(weights, **arrays)
-    graph = to_onnx(network, scene._asdict(), outputs, input_axes)
+    graph = to_onnx(network, scene._asdict(), network.OUTPUTS, SCENE_AXES)
     return {f"{name}.onnx": graph, f"{name}.npz": weights.getvalue()}
 
 

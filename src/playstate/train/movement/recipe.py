@@ -76,7 +76,8 @@ def train_network(
         seed=seed,
         progress=progress,
     )
-    return network_parts(recipe.name, network, mix)
+    example, _ = mix.batch(1, np.random.default_rng(0))
+    return network_parts(recipe.name, network, example)
 
 
 def usual_steps(for_scarce_data: int, matches: Sequence[LabelledMatch]) -> int:

@@ -1,6 +1,6 @@
 """Fits the networks so that the true play-by-play is the likeliest path."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -21,7 +21,7 @@ from playstate.train.export import to_onnx
 from playstate.train.loop import Batch, Plan, Run, run_training, warm_up_and_decay
 from playstate.train.muon import Muon
 from playstate.train.refine.mistakes import Mistakes
-from playstate.train.refine.networks import LinkNetwork, SiteNetwork
+from playstate.train.refine.networks import BETWEEN_FEATURES, LinkNetwork, SiteNetwork
 from playstate.train.refine.play import order_of_play
 
 _BATCH_SITES = 2500
@@ -90,7 +90,7 @@ def fit_networks(
     plan = Plan("Training the refiner", steps, rate_at, is_mixed_precision=False)
     optimiser = Muon(both, adam_for=[links.alone.weight])
     run_training(both, optimiser, draw, loss_of, plan, Run(device="cpu", progress=progress))
-    return _exported(sites, links, example)
+    return export_networks(sites, links)
 
 
 def _path_loss(network: LinkNetwork, state: Tensor, logits: Tensor, batch: _Piece) -> Tensor | int:
@@ -161,18 +161,14 @@ def _labels(sites: Sites, truth: Events) -> Ints:
     return labels
 
 
-def _exported(sites: SiteNetwork, links: LinkNetwork, batch: _Piece) -> Networks:
-    features = torch.from_numpy(describe(batch.sites, batch.detections))
-    judged = dict(
-        zip(("state", "logits"), (each.detach() for each in sites(features)), strict=True)
-    )
-    events, site = possible_events(batch.sites, np.ones((1, len(ACTIONS)), bool))
-    inputs = judged | _link_tensors(events, site, Paths.through(events), batch)
-
-    def any_length(names: Iterable[str]) -> dict[str, dict[int, str]]:
-        return {name: {0: f"{name}_rows"} for name in names}
-
+def export_networks(sites: SiteNetwork, links: LinkNetwork) -> Networks:
+    # Sites, events and links are counted apart, so each has its own number here.
+    features = torch.zeros(4, sites.first.in_features)
+    event, link = torch.arange(3), torch.arange(2)
+    judged = dict(zip(("state", "logits"), sites(features), strict=True))
+    inputs = judged | {"site": event, "action": event, "first": link, "second": link, "step": link}
+    inputs["between"] = torch.zeros(len(link), BETWEEN_FEATURES)
     return Networks(
-        to_onnx(sites, {"features": features}, any_length(judged), any_length(["features"])),
-        to_onnx(links, inputs, any_length(LINK_SCORES), any_length(inputs)),
+        to_onnx(sites, {"features": features}, judged, {"features": [0]}),
+        to_onnx(links, inputs, LINK_SCORES, {name: [0] for name in inputs}),
     )

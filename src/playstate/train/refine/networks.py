@@ -8,7 +8,7 @@ from playstate.core.game import ACTIONS
 from playstate.refine.paths import LONGEST_LINK_FRAMES
 
 WIDTH, LINK_WIDTH = 64, 24
-_BETWEEN = 6
+BETWEEN_FEATURES = 6
 
 
 class SiteNetwork(nn.Module):
@@ -39,7 +39,7 @@ class LinkNetwork(nn.Module):
         self.by_gap = nn.Parameter(0.3 * torch.randn(3, len(knots), LINK_WIDTH))
         self.by_action = nn.Parameter(0.3 * torch.randn(len(ACTIONS), 2 * LINK_WIDTH))
         self.ends = nn.Linear(WIDTH, 2 * LINK_WIDTH)
-        self.between = nn.Linear(_BETWEEN + 1, LINK_WIDTH)
+        self.between = nn.Linear(BETWEEN_FEATURES + 1, LINK_WIDTH)
         self.link = nn.Linear(LINK_WIDTH, 1)
         self.alone = nn.Linear(WIDTH, 3 * len(ACTIONS))
         self.trust = nn.Parameter(torch.tensor([0.7, 0.5]))

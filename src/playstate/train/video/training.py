@@ -22,7 +22,8 @@ from playstate.motion import find_motion
 from playstate.train.actions.training import train_actions
 from playstate.train.export import to_onnx
 from playstate.train.loop import Plan, Run, run_training, warm_up_and_decay
-from playstate.train.movement.fit import fit
+from playstate.train.movement.features import Scene
+from playstate.train.movement.fit import SCENE_AXES, fit
 from playstate.train.movement.recipe import provenance, starting_model
 from playstate.train.video.crop_network import (
     BACKBONE,
@@ -38,6 +39,7 @@ from playstate.train.video.windows import WINDOW_FRAMES, Windows, touch_loss
 from playstate.video.evidence.actions import whole_evidence
 from playstate.video.evidence.filming import film_labelled
 from playstate.video.evidence.footage import Footage
+from playstate.video.evidence.framing import BURST, CROP_SIZE
 from playstate.video.evidence.sightings import Sightings, sight
 from playstate.video.evidence.touches import ball_found
 
@@ -133,11 +135,12 @@ def train_crops(
             plan,
             run,
         )
-        example = store.draw(2, np.random.default_rng(0))["pixels"]
-    by_sequence = {0: "sequences"}
-    reader = CropReader(network, store.has_ball)
-    outputs = {"ball": by_sequence, "cues": by_sequence}
-    return to_onnx(reader, {"pixels": example}, outputs, {"pixels": by_sequence})
+    return export_crops(CropReader(network, store.has_ball))
+
+
+def export_crops(reader: CropReader) -> bytes:
+    example = torch.zeros(2, BURST, *CROP_SIZE[::-1], 3, dtype=torch.uint8)
+    return to_onnx(reader, {"pixels": example}, ("ball", "cues"), {"pixels": [0]})
 
 
 def watch(periods: Sequence[FilmedPeriod], crops: bytes, progress: Progress) -> list[Sightings]:
@@ -170,11 +173,12 @@ def train_touches(windows: Windows, steps: int, seed: int, progress: Progress) -
         seed=seed,
         progress=progress,
     )
-    example = dict(zip(INPUTS, windows.batch(1, np.random.default_rng(0))[0], strict=True))
-    axes = {name: {1: "frames", 2: "players"} for name in INPUTS}
-    axes |= {"attack": {1: "players"}, "keeper": {1: "players"}, "half_pitch": {}}
-    axes |= {"ball": {1: "frames"}, "ball_seen": {1: "frames"}}
-    return to_onnx(network, example, {"evidence": {1: "frames", 2: "columns"}}, axes)
+    return export_touches(network, windows.batch(1, np.random.default_rng(0))[0])
+
+
+def export_touches(network: TouchNetwork, example: Sequence[torch.Tensor]) -> bytes:
+    axes = SCENE_AXES | dict.fromkeys(INPUTS[len(Scene._fields) :], (1, 2))
+    return to_onnx(network, dict(zip(INPUTS, example, strict=True)), ["evidence"], axes)
 
 
 def _filmed(matches: Sequence[LabelledMatch]) -> list[tuple[LabelledMatch, Footage]]:
