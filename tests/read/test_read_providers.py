@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import kloppy
 import numpy as np
+import polars as pl
 import pytest
 from kloppy import (
     hawkeye,
@@ -312,3 +313,26 @@ def test_a_whole_broadcast_match(shared_data):
     again = read_match(tracking_table(match))
     assert [p.id for p in again.players] == [p.id for p in match.players]
     np.testing.assert_array_equal(again.periods[1].positions, match.periods[1].positions)
+
+
+@pytest.mark.parametrize(
+    "bug", [KeyError("x"), TypeError(), ValueError(), pl.exceptions.ColumnNotFoundError()]
+)
+def test_an_error_of_ours_is_not_blamed_on_the_file(monkeypatch, bug):
+    def fail(*arguments):
+        raise bug
+
+    monkeypatch.setattr("playstate.read.providers.rows.name_players", fail)
+    tracking, *meta = paths("pff")
+    with pytest.raises(type(bug)) as raised:
+        read_match(tracking, meta=meta)
+    assert raised.value is bug
+
+
+@pytest.mark.parametrize("change", [{"player": None}, {"positionGroupType": 4}, {"team": {}}])
+def test_match_data_of_another_shape_is_refused_by_its_own_name(tmp_path, change):
+    tracking, meta, roster = paths("pff")
+    lines = json.loads(roster.read_text())
+    changed = saved(tmp_path, "squads.json", json.dumps([*lines[:-1], lines[-1] | change]))
+    with refused("squads.json: it looks like PFF's roster, but a field is missing or unexpected"):
+        read_match(tracking, meta=[meta, changed])

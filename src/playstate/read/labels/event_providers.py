@@ -14,7 +14,7 @@ import polars as pl
 from playstate.core.errors import Refusal
 from playstate.core.files import read_bytes, read_head, read_utf8
 from playstate.read.providers import kinds
-from playstate.read.providers.errors import reading_as
+from playstate.read.providers.errors import calling_kloppy
 from playstate.read.providers.kinds import Kind, recognise
 
 
@@ -54,7 +54,7 @@ def load_events(path: Path, kind: Kind, meta: Sequence[Path], encoding: str) -> 
     streams = dict(zip(loader.arguments, (_stream(p, encoding) for p in paths), strict=False))
     module, function = loader.name.split(".")
     load = getattr(import_module(f"kloppy.{module}"), function)
-    with reading_as(path, kind.what, "Check that the files are whole, and of one match"):
+    with calling_kloppy(path, kind.what, "Check that the files are whole, and of one match"):
         return load(**streams, coordinates=module.replace("statsperform", "opta"))
 
 

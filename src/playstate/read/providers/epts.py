@@ -29,7 +29,9 @@ def read(path: Path, companions: Companions) -> RawTracking:
     metadata = load_metadata(metrica.load_tracking_epts, meta)
 
     def layout_of(line: bytes) -> Any:
-        frame = int(line[: line.index(b":")])
+        if not (number := line.partition(b":")[0]).isdigit():
+            raise cut_off(path, "or damaged (a line does not begin with its frame's number)")
+        frame = int(number)
         return next((s for s in metadata.data_format_specifications if frame <= s.end_frame), None)
 
     tables = [

@@ -14,7 +14,7 @@ from playstate.core.files import read_bytes, read_head, read_utf8
 from playstate.core.game import Pitch
 from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
-from playstate.read.providers.errors import reading_as
+from playstate.read.providers.errors import taking_fields
 from playstate.read.providers.rows import (
     NUMBERS,
     Member,
@@ -48,7 +48,7 @@ def read(path: Path, companions: Companions) -> RawTracking:
     pitch = _pitch(companions)
     sheet, people, ball = [], [], []
     for file in parts(path, companions):
-        with reading_as(file, "Hawk-Eye tracking"):
+        with taking_fields(file, "Hawk-Eye tracking"):
             minute = pl.read_json(io.BytesIO(read_utf8(file)), schema=_MINUTE)
             about = minute.drop("samples").row(0, named=True)
             samples = minute["samples"].struct.unnest()
@@ -109,7 +109,7 @@ def _pitch(companions: Companions) -> Pitch | None:
     meta = companions.one_if_any(kinds.HAWK_EYE_JSON, kinds.HAWK_EYE_XML)
     if meta is None:
         return None
-    with reading_as(meta, kinds.HAWK_EYE_JSON.what):
+    with taking_fields(meta, kinds.HAWK_EYE_JSON.what):
         if kinds.recognise(meta) == kinds.HAWK_EYE_JSON:
             stadium = load_json(meta).get("Stadium") or {}
             return pitch_of(stadium.get("PitchLength"), stadium.get("PitchWidth"))

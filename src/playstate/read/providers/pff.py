@@ -6,7 +6,7 @@ import polars as pl
 
 from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
-from playstate.read.providers.errors import reading_as
+from playstate.read.providers.errors import taking_fields
 from playstate.read.providers.rows import (
     TEAMS,
     Member,
@@ -34,11 +34,13 @@ _FRAME = {
 
 def read(path: Path, companions: Companions) -> RawTracking:
     meta, roster = companions.one(kinds.PFF_META), companions.one_if_any(kinds.PFF_ROSTER)
-    with reading_as(meta, kinds.PFF_META.what):
+    with taking_fields(meta, kinds.PFF_META.what):
         match = load_json(meta)
         match = match[0] if isinstance(match, list) else match
         teams = {match[f"{team}Team"]["id"]: team for team in TEAMS}
         game, size = int(match["id"]), match["stadium"]["pitches"][0]
+        pitch = pitch_of(size["length"], size["width"])
+        clubs = [match[f"{team}Team"].get("name") for team in TEAMS]
     sheet = _sheet(path, roster, teams) if roster else []
     frames = json_frames(path, _FRAME).rename({"periodElapsedTime": "time"})
     if (frames["gameRefId"] != game).any():
@@ -46,13 +48,12 @@ def read(path: Path, companions: Companions) -> RawTracking:
     guessed = pl.col("visibility").eq_missing("ESTIMATED")
     people = both_teams(frames, "{}PlayersSmoothed").with_columns(key="jerseyNum", guessed=guessed)
     ball = frames.select("period", "time", "ballsSmoothed").unnest("ballsSmoothed").filter(~guessed)
-    clubs = [match[f"{team}Team"].get("name") for team in TEAMS]
-    return record(path, sheet, people, ball, pitch_of(size["length"], size["width"]), clubs=clubs)
+    return record(path, sheet, people, ball, pitch, clubs=clubs)
 
 
 def _sheet(path: Path, roster: Path, teams: dict[str, str]) -> list[Member]:
     sheet = []
-    with reading_as(roster, kinds.PFF_ROSTER.what):
+    with taking_fields(roster, kinds.PFF_ROSTER.what):
         for line in sorted(load_json(roster), key=lambda line: int(line["shirtNumber"])):
             if line["team"]["id"] not in teams:
                 raise refuse_another_match(path, roster, f"it lists {line['team']['name']}")

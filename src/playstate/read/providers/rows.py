@@ -36,6 +36,13 @@ class Member:
     name: str | None = None
     role: str | None = None
 
+    def __post_init__(self) -> None:
+        """Match data may hold anything, and is refused while it is still known which file it is."""
+        for name, value in vars(self).items():
+            kinds = str if name == "role" else str | int | float
+            if value is not None and not isinstance(value, kinds):
+                raise TypeError(f"a player's {name} is {value!r}")
+
 
 def name_players(sheet: Iterable[Member]) -> dict[tuple[str, str], Player]:
     """By team and key. A player's id is the shirt number, where the team has only one such."""

@@ -10,7 +10,7 @@ from playstate.core.files import read_bytes
 from playstate.core.game import Pitch
 from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
-from playstate.read.providers.errors import reading_as
+from playstate.read.providers.errors import taking_fields
 from playstate.read.providers.rows import (
     NUMBERS,
     TEAMS,
@@ -58,7 +58,7 @@ def read(path: Path, companions: Companions) -> RawTracking:
 
 
 def _match_data(meta: Path) -> tuple[list[Member], Pitch | None]:
-    with reading_as(meta, kinds.SECOND_SPECTRUM_META.what):
+    with taking_fields(meta, kinds.SECOND_SPECTRUM_META.what):
         if kinds.recognise(meta) == kinds.PERIODS_XML:
             (match,) = ElementTree.fromstring(read_bytes(meta)).iter("match")
             return [], pitch_of(match.get("fPitchXSizeMeters"), match.get("fPitchYSizeMeters"))

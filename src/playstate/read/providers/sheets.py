@@ -9,14 +9,14 @@ import polars as pl
 
 from playstate.core.files import read_bytes
 from playstate.core.game import Pitch
-from playstate.read.providers.errors import reading_as
+from playstate.read.providers.errors import calling_kloppy
 from playstate.read.providers.rows import TEAMS, Member, pitch_of
 
 
 def load_metadata(load: Callable[..., Any], path: Path, no_frames: bytes = b"") -> Any:
     """kloppy has no loader for match data alone, so it gets a tracking file without frames."""
     content = read_bytes(path).removeprefix(b"\xef\xbb\xbf").lstrip()
-    with reading_as(path, "a provider's match data"):
+    with calling_kloppy(path, "a provider's match data"):
         return load(io.BytesIO(content), io.BytesIO(no_frames)).metadata
 
 

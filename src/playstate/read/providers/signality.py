@@ -8,7 +8,7 @@ import polars as pl
 from playstate.core.files import read_head
 from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
-from playstate.read.providers.errors import reading_as
+from playstate.read.providers.errors import taking_fields
 from playstate.read.providers.rows import (
     NUMBERS,
     TEAMS,
@@ -38,7 +38,7 @@ _SAME_MATCH_MS = 150 * 60_000
 def read(path: Path, companions: Companions) -> RawTracking:
     sheet, pitch, clubs = [], None, []
     if meta := companions.one_if_any(kinds.SIGNALITY_META):
-        with reading_as(meta, kinds.SIGNALITY_META.what):
+        with taking_fields(meta, kinds.SIGNALITY_META.what):
             match = load_json(meta)
             clubs = [match.get(f"team_{team}_name") for team in TEAMS]
             sheet = [
@@ -47,7 +47,8 @@ def read(path: Path, companions: Companions) -> RawTracking:
                 for player in match[f"team_{team}_players"]
             ]
     if venue := companions.one_if_any(kinds.SIGNALITY_VENUE):
-        pitch = pitch_of(*load_json(venue)["pitch_size"][:2])
+        with taking_fields(venue, kinds.SIGNALITY_VENUE.what):
+            pitch = pitch_of(*load_json(venue)["pitch_size"][:2])
     frames = pl.concat(json_frames(half, _FRAME) for half in parts(path, companions))
     frames = frames.with_columns(period="phase", time=pl.col("match_time") / 1000)
     people = both_teams(frames, "{}_team").with_columns(
@@ -61,7 +62,8 @@ def read(path: Path, companions: Companions) -> RawTracking:
 
 def parts(path: Path, companions: Companions) -> list[Path]:
     def first(file: Path, key: bytes) -> int:
-        return int(re.findall(rb'"%b"\s*:\s*(\d+)' % key, read_head(file))[0])
+        with taking_fields(file, kinds.SIGNALITY.what):
+            return int(re.findall(rb'"%b"\s*:\s*(\d+)' % key, read_head(file))[0])
 
     halves = {first(path, b"phase"): path}
     for other in companions.every(kinds.SIGNALITY):

@@ -8,7 +8,7 @@ import polars as pl
 from playstate.read.clock import NOMINAL_START_S
 from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
-from playstate.read.providers.errors import reading_as
+from playstate.read.providers.errors import taking_fields
 from playstate.read.providers.rows import (
     TEAMS,
     Member,
@@ -43,10 +43,13 @@ def read(path: Path, companions: Companions) -> RawTracking:
     start = pl.col("period").replace_strict(NOMINAL_START_S, default=0)
     frames = frames.with_columns(time=clock - start)
     is_old = frames["data"].count() > 0
-    with reading_as(meta, kinds.SKILLCORNER_META.what):
+    with taking_fields(meta, kinds.SKILLCORNER_META.what):
         match = load_json(meta)
         sheet = _sheet(match, "trackable_object" if is_old else "id")
         ball_key = match["ball"]["trackable_object"]
+        ball_key = None if ball_key is None else int(ball_key)
+        pitch = pitch_of(match.get("pitch_length"), match.get("pitch_width"))
+        clubs = [match[f"{team}_team"].get("name") for team in TEAMS]
     teams = {member.key: member.team for member in sheet}
     people, ball = _old(frames, ball_key) if is_old else _new(frames)
     people = people.with_columns(
@@ -59,8 +62,6 @@ def read(path: Path, companions: Companions) -> RawTracking:
         people = people.with_columns(
             key=pl.when(pl.col("team").is_not_null()).then("key"), team=pl.coalesce("team", group)
         )
-    pitch = pitch_of(match.get("pitch_length"), match.get("pitch_width"))
-    clubs = [match[f"{team}_team"].get("name") for team in TEAMS]
     return record(path, sheet, people, ball, pitch, clubs=clubs)
 
 
@@ -71,11 +72,12 @@ def _sheet(match: Any, key: str) -> list[Member]:
         name = " ".join(filter(None, (player.get("first_name"), player.get("last_name"))))
         role = ((player.get("player_role") or {}).get("name") or "").lower()
         team = teams[player["team_id"]]
-        sheet.append(Member(team, player[key], player["number"], player["id"], name or None, role))
+        tracked_as = None if player[key] is None else int(player[key])
+        sheet.append(Member(team, tracked_as, player["number"], player["id"], name or None, role))
     return sheet
 
 
-def _old(frames: pl.DataFrame, ball_key: int) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _old(frames: pl.DataFrame, ball_key: int | None) -> tuple[pl.DataFrame, pl.DataFrame]:
     rows = unpack(frames, "data").rename({"trackable_object": "key", "track_id": "track"})
     rows = rows.with_columns(pl.col("key", "track").cast(pl.Int64))
     is_ball = pl.col("key").eq_missing(ball_key) | pl.col("group_name").eq_missing("balls")

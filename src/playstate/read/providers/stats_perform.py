@@ -8,6 +8,7 @@ from kloppy import statsperform
 
 from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
+from playstate.read.providers.errors import taking_fields
 from playstate.read.providers.rows import Member, record, refuse_another_match
 from playstate.read.providers.sections import field, read_sections
 from playstate.read.providers.sheets import clubs, load_metadata, members
@@ -40,7 +41,8 @@ def read(path: Path, companions: Companions) -> RawTracking:
     names = []
     if meta := companions.one_if_any(kinds.STATS_PERFORM_META):
         metadata = load_metadata(_load, meta, _NO_PLAYERS)
-        listed, names = members(metadata, "player_id"), clubs(metadata)
+        with taking_fields(meta, kinds.STATS_PERFORM_META.what):
+            listed, names = members(metadata, "player_id"), clubs(metadata)
         if not any(member.key in sheet for member in listed):
             raise refuse_another_match(path, meta, "it lists none of the tracked players")
         for one in listed:

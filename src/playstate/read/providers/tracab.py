@@ -9,6 +9,7 @@ from kloppy import tracab
 from playstate.core.files import read_utf8
 from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
+from playstate.read.providers.errors import taking_fields
 from playstate.read.providers.rows import list_of, record, refuse_another_match
 from playstate.read.providers.sections import field, read_sections
 from playstate.read.providers.sheets import clubs, frame_clock, load_metadata, members, stated_pitch
@@ -45,7 +46,8 @@ def read(path: Path, companions: Companions) -> RawTracking:
         team=pl.lit(pl.Series(_TEAM.categories, dtype=_TEAM)).gather(pl.col("side")),
         key=pl.when(pl.col("shirt") >= 0).then("shirt"),
     )
-    sheet = members(metadata, "jersey_no")
+    with taking_fields(meta, kinds.TRACAB_META.what):
+        sheet = members(metadata, "jersey_no")
     return record(
         path, sheet, people, ball, stated_pitch(metadata), UNITS["centimetres"], clubs(metadata)
     )
