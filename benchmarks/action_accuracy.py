@@ -27,12 +27,12 @@ from folds import (
     cached,
     cell,
     fold_name,
+    headline_rows,
     minutes,
     option_parser,
     parse_options,
     print_header,
     print_row,
-    record_headlines,
     without_ball,
 )
 
@@ -87,8 +87,10 @@ Answer = tuple[pl.DataFrame, pl.DataFrame]  # actions and candidates
 class Trainer:
     """Trains each model once. A block of None holds nothing out."""
 
-    def __init__(self, options: argparse.Namespace) -> None:
-        self.options = options
+    def __init__(
+        self, options: argparse.Namespace, shipped: Callable[[str], Model] = load_model
+    ) -> None:
+        self.options, self.shipped = options, shipped
         self.real = read_labelled(options.folders / "bundesliga")
 
     def actions_model(self, method: str, block: Block | None = None) -> Model:
@@ -98,15 +100,17 @@ class Trainer:
             model = self._graph_network(real, fold)
             settings = model.card.settings | {"decoder": method.removeprefix("ochin-")}
             return replace(model, card=replace(model.card, settings=settings))
-        return load_model("actions") if block is None else self._ours(real, fold)
+        return self.shipped("actions") if block is None else self._ours(real, fold)
 
     def status_model(self, method: str, block: Block | None = None) -> Model | None:
         if method == "ochin-tubes":
             return None
         if block is None or self.options.shipped_status:
-            return load_model("status")
+            return self.shipped("status")
         theirs = {"cache": self.options.status_cache, "steps": self.options.status_steps}
-        trainer = status_accuracy.Trainer(argparse.Namespace(**vars(self.options) | theirs))
+        trainer = status_accuracy.Trainer(
+            argparse.Namespace(**vars(self.options) | theirs), self.shipped
+        )
         return trainer.without(block, "default")
 
     def _graph_network(self, real: LabelledMatch, fold: str) -> Model:
@@ -124,7 +128,8 @@ class Trainer:
             from playstate.train.actions.training import train_actions
 
             steps = {"steps": self.options.steps} if self.options.steps else {}
-            return train_actions([real, read_labelled(folders[1])], seed=0, **steps)
+            start = self.shipped("actions-simulated")
+            return train_actions([real, read_labelled(folders[1])], start=start, seed=0, **steps)
 
         name = f"default-{self.options.steps or 'usual'}-steps-{fold}"
         return cached(self.options.cache, name, folders, train)
@@ -156,13 +161,29 @@ def finished_answer(trainer: Trainer, match: Match, method: str) -> Answer:
     return answer(match, method, trainer.actions_model(method), trainer.status_model(method))
 
 
-def print_tables(
-    title: str, truth: LabelledMatch, methods: list[str], find: Callable[[str], Answer]
+def pooled_scores(
+    truth: LabelledMatch, methods: list[str], find: Callable[[str], Answer]
 ) -> dict[str, dict]:
-    scores = {
+    return {
         method: score_actions([compare_actions(truth, *find(method))])["pooled"]
         for method in methods
     }
+
+
+def headlines(trainer: Trainer) -> list[dict]:
+    """For the shipped model's card."""
+    test, ours = read_labelled(trainer.options.data / "metrica"), ["default", "ball"]
+    scores = {
+        TRAINING_DATA: pooled_scores(trainer.real, ours, partial(held_out_answer, trainer)),
+        TEST_DATA: pooled_scores(test, ours, partial(finished_answer, trainer, test.match)),
+    }
+    return headline_rows(scores, HEADLINES)
+
+
+def print_tables(
+    title: str, truth: LabelledMatch, methods: list[str], find: Callable[[str], Answer]
+) -> None:
+    scores = pooled_scores(truth, methods, find)
     print(f"{title}: {minutes(truth.match):.0f} real minutes, {truth.actions.height} actions.\n")
     print_header(COLUMNS)
     for method, figures in scores.items():
@@ -174,7 +195,6 @@ def print_tables(
         f1 = [figures["tolerance"]["classes"][name]["f1"] for name in ACTIONS]
         print_row([ROWS[method], *("-" if value is None else f"{value:.2f}" for value in f1)])
     print()
-    return scores
 
 
 def print_sync_table(trainer: Trainer, methods: list[str]) -> None:
@@ -212,13 +232,11 @@ def main() -> None:
     trainer = Trainer(options)
     title = f"Cross-validation on `bundesliga` in {FOLDS} blocks"
     find = partial(held_out_answer, trainer)
-    scores = {TRAINING_DATA: print_tables(title, trainer.real, options.methods, find)}
+    print_tables(title, trainer.real, options.methods, find)
     if options.test:
         truth = read_labelled(options.data / "metrica")
         find = partial(finished_answer, trainer, truth.match)
-        scores[TEST_DATA] = print_tables("Test on `metrica`", truth, options.methods, find)
-    if options.record:
-        record_headlines("actions", scores, HEADLINES)
+        print_tables("Test on `metrica`", truth, options.methods, find)
     print_sync_table(trainer, options.methods)
     shipped = "the shipped model, which was trained on these minutes"
     held_out = "models that were not trained on the scored block"

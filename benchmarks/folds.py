@@ -1,7 +1,6 @@
 """What the accuracy tables share: blocks of time, models that are trained once, and cells."""
 
 import argparse
-import hashlib
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -12,10 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
+from playstate.core.disk import checksum
 from playstate.core.labelled import LabelledMatch
 from playstate.core.match import Match
 from playstate.evaluate.text import with_interval
-from playstate.models.file import SHIPPED, Model, load_model
+from playstate.models.file import Model, load_model
 
 ROOT = Path(__file__).parents[1]
 
@@ -47,8 +47,8 @@ def without_ball(match: Match) -> Match:
 def cached(cache: Path, name: str, folders: list[Path], train: Callable[[], Model]) -> Model:
     """Trains a model unless it is in the cache. New labels in `folders` give it a new name."""
     labels = [path for folder in folders for path in sorted(folder.glob("*.csv"))]
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in labels))
-    path = cache / f"{name}-{digest.hexdigest()[:8]}.model"
+    digest = checksum(b"".join(path.read_bytes() for path in labels))
+    path = cache / f"{name}-{digest[:8]}.model"
     if not path.exists():
         print(f"Training {path.name}", file=sys.stderr, flush=True)
         cache.mkdir(parents=True, exist_ok=True)
@@ -68,16 +68,13 @@ def cell(figures: dict | None, key: str, *deeper: str) -> str:
     return f"{figures[key]:.1f}" if key == "per_true_action" else with_interval(figures, key)
 
 
-def record_headlines(name: str, scores: dict[str, dict], measures: dict[str, tuple]) -> None:
-    """Keeps the scores on each data set in a shipped model's card, from which reports quote."""
-    model = load_model(name)
-    rows = [
+def headline_rows(scores: dict[str, dict], measures: dict[str, tuple]) -> list[dict]:
+    """The scores on each data set as a model's card holds them."""
+    return [
         {"measure": measure, "value": round(reduce(getitem, path, by_row), 3), "data": data}
         for data, by_row in scores.items()
         for measure, path in measures.items()
     ]
-    card = replace(model.card, scores={"headlines": rows})
-    replace(model, card=card).save(SHIPPED / f"{name}.model")
 
 
 def print_header(columns: Iterable[str]) -> None:
@@ -94,7 +91,6 @@ def option_parser(description: str, methods: Iterable[str], cache: str) -> argpa
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--methods", nargs="+", choices=list(methods), default=list(methods))
     parser.add_argument("--test", action="store_true", help="also score on the test data")
-    parser.add_argument("--record", action="store_true", help="keep our scores in the model")
     parser.add_argument("--steps", type=int, help="training steps for each fold of ours")
     parser.add_argument("--folders", type=Path, default=ROOT / "build" / "folders")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data")

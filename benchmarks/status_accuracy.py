@@ -25,12 +25,12 @@ from folds import (
     cached,
     cell,
     fold_name,
+    headline_rows,
     minutes,
     option_parser,
     parse_options,
     print_header,
     print_row,
-    record_headlines,
     without_ball,
 )
 
@@ -81,13 +81,15 @@ Answer = tuple[pl.DataFrame, pl.DataFrame]  # stoppages and status
 class Trainer:
     """Trains each model once."""
 
-    def __init__(self, options: argparse.Namespace) -> None:
-        self.options = options
+    def __init__(
+        self, options: argparse.Namespace, shipped: Callable[[str], Model] = load_model
+    ) -> None:
+        self.options, self.shipped = options, shipped
         self.real = read_labelled(options.folders / "bundesliga")
 
     def for_test(self, method: str) -> Model:
         if not method.startswith("lang-"):
-            return load_model("status")
+            return self.shipped("status")
         from playstate.published.lang.training import train_lang
 
         return self._cached(method, ["bundesliga"], partial(train_lang, [self.real], method))
@@ -107,7 +109,9 @@ class Trainer:
 
             steps = {"steps": self.options.steps} if self.options.steps else {}
             broadcast = read_labelled(self.options.folders / "broadcast")
-            return train_status([rest, broadcast], seed=0, **steps)
+            return train_status(
+                [rest, broadcast], start=self.shipped("status-simulated"), seed=0, **steps
+            )
 
         name = f"default-{self.options.steps or 'usual'}-steps-{fold}"
         return self._cached(name, ["bundesliga", "broadcast"], train_ours)
@@ -170,9 +174,20 @@ def score_on_test(trainer: Trainer, truth: LabelledMatch, method: str) -> list[C
     return [compare_status(view, *answer(view.match, model)) for view in views(truth, method)]
 
 
+def headlines(trainer: Trainer) -> list[dict]:
+    """For the shipped model's card."""
+    test = read_labelled(trainer.options.data / "metrica")
+    compared = {
+        TRAINING_DATA: cross_validate(trainer, "default"),
+        TEST_DATA: score_on_test(trainer, test, "default"),
+    }
+    scores = {data: {"default": score_status(each)["pooled"]} for data, each in compared.items()}
+    return headline_rows(scores, HEADLINES)
+
+
 def print_table(
     title: str, truth: LabelledMatch, methods: list[str], compare: Callable[[str], list[Comparison]]
-) -> dict[str, dict]:
+) -> None:
     print(
         f"{title}: {minutes(truth.match):.0f} real minutes, {truth.stoppages.height} stoppages.\n"
     )
@@ -184,7 +199,6 @@ def print_table(
             cells["Restart type"] = "Not attempted"
         print_row([ROWS[method], *cells.values()])
     print()
-    return scores
 
 
 def print_shifts(trainer: Trainer, methods: list[str]) -> None:
@@ -201,13 +215,11 @@ def main() -> None:
     trainer = Trainer(options)
     title = f"Cross-validation on `bundesliga` in {FOLDS} blocks"
     compare = partial(cross_validate, trainer)
-    scores = {TRAINING_DATA: print_table(title, trainer.real, options.methods, compare)}
+    print_table(title, trainer.real, options.methods, compare)
     if options.test:
         truth = read_labelled(options.data / "metrica")
         compare = partial(score_on_test, trainer, truth)
-        scores[TEST_DATA] = print_table("Test on `metrica`", truth, options.methods, compare)
-    if options.record:
-        record_headlines("status", scores, HEADLINES)
+        print_table("Test on `metrica`", truth, options.methods, compare)
     print(METHOD_NOTE)
     if published := [method for method in options.methods if method.startswith("lang-")]:
         print_shifts(trainer, published)

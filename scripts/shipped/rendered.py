@@ -1,0 +1,129 @@
+"""The `rendered` models, for games simulated by Google Research Football."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from playstate import analyze, read_labelled, train_actions, train_status, train_video
+from playstate.evaluate.actions import compare_actions, score_actions
+from playstate.evaluate.status import compare_status, score_status
+from shipped.build import Recipe
+
+DATA = ("rendered/train", "rendered/test")
+LONG_GAMES = ("game-21", "game-22")
+# Kept from the video model, which can then be judged without the test games.
+UNWATCHED_GAME = "game-04"
+SHOTS_BY_EVIDENCE = {"shot_before_kick_off": 1.0, "shot_before_goal_kick": 1.0}
+# Chosen on the four short games, with networks that had learnt only from the two long ones.
+SETTINGS = {
+    # These stoppages last one to four seconds, and for a moment the players jump into place.
+    "status": {
+        "shortest_stoppage_s": 0.7,
+        "usual_durations": False,
+        "longest_blink_s": 0.5,
+        "pace_share": 0.0,
+        "brief_play": 0.0,
+        "edges": 0.6,
+        "dead_bias": 0.0,
+        "per_stoppage": 1.5,
+    },
+    "actions": {
+        "frames": 0.12,
+        "touches": 0.6,
+        "flight": 0.4,
+        "per_possession": 0.0,
+        "to_self": -1.0,
+        "restart_slack_s": 1.0,
+        "cross_by_geometry": 0.3,
+        **SHOTS_BY_EVIDENCE,
+        "hedging": 1.0,
+        "break_even": 0.4,
+    },
+    "video": SHOTS_BY_EVIDENCE,
+}
+
+
+def with_takers(game):
+    """The stoppages do not name who restarted play, but the next action does."""
+    takers = game.actions.select("team", "player", taken=pl.col("time") + 0.1)
+    stoppages = game.stoppages.drop("team", "player").join_asof(
+        takers, left_on="end", right_on="taken", strategy="forward", tolerance=1.0
+    )
+    return replace(game, stoppages=stoppages.select(game.stoppages.columns))
+
+
+def games(build, is_wanted=lambda name: True):
+    folders = sorted(build.data.glob("rendered/train/*"))
+    return [with_takers(read_labelled(each)) for each in folders if is_wanted(each.name)]
+
+
+def with_settings(model):
+    settings = model.card.settings
+    settings = settings | {"weights": settings["weights"] | SETTINGS[model.card.task]}
+    return replace(model, card=replace(model.card, settings=settings))
+
+
+def adapted(train, build, matches, start, steps):
+    options = {"simulated_share": 0, "progress": build.progress}
+    return with_settings(train(matches, start=start, steps=build.steps(steps), **options))
+
+
+def status(build):
+    long_games = games(build, lambda name: name in LONG_GAMES)
+    return adapted(train_status, build, long_games, build.model("status-simulated"), 500)
+
+
+def actions(build):
+    every_game = games(build)
+    long_games = [game for game in every_game if game.name in LONG_GAMES]
+    first = adapted(train_actions, build, long_games, build.model("actions-simulated"), 1200)
+    # Players tire in the long games, so the short ones come last.
+    return adapted(train_actions, build, every_game, first, 400)
+
+
+def video(build):
+    model = train_video(
+        games(build, lambda name: name != UNWATCHED_GAME),
+        steps=build.steps(4000),
+        start=build.model("rendered-actions"),
+        backbone=build.backbone,
+        progress=build.progress,
+    )
+    return with_settings(model)
+
+
+def scores(build, model):
+    """On the test games with no ball track, beside the other `rendered` models that it needs."""
+    task, folders = model.card.task, sorted(build.data.glob("rendered/test/*"))
+    earlier = ("status", "actions")[: list(SETTINGS).index(task)]
+    models = [*(build.model(f"rendered-{each}") for each in earlier), model]
+    compared = []
+    for folder in folders:
+        truth = read_labelled(folder)
+        found = analyze(
+            folder / "tracking.parquet",
+            use_ball=False,
+            only="status" if task == "status" else None,
+            model=models,
+            video=folder / "video.mp4" if task == "video" else (),
+        )
+        if task == "status":
+            compared.append(compare_status(truth, found.stoppages, found.status))
+        else:
+            compared.append(compare_actions(truth, found.actions))
+    if task == "status":
+        measure, figures = "Stoppages, F1", score_status(compared)["pooled"]["stoppages"]
+    else:
+        measure = "Actions with no ball track, micro F1 by the FOOTPASS rule"
+        figures = score_actions(compared)["pooled"]["footpass"]["micro"]
+    data = f"{len(folders)} simulated games of rendered/test"
+    return [{"measure": measure, "value": round(figures["f1"], 3), "data": data}]
+
+
+RECIPES = (
+    Recipe("rendered-status", "MIT", status, scores, DATA, ("status-simulated",)),
+    Recipe(
+        "rendered-actions", "MIT", actions, scores, DATA, ("actions-simulated", "rendered-status")
+    ),
+    Recipe("rendered-video", "MIT", video, scores, DATA, ("rendered-status", "rendered-actions")),
+)

@@ -1,0 +1,73 @@
+"""The command's own work. The trainers and the scores that its recipes call are tested apart."""
+
+import subprocess
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from playstate.core.disk import file_checksum
+from playstate.models.file import SHIPPED, load_model
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def command(monkeypatch):
+    for folder in ("scripts", "benchmarks"):
+        monkeypatch.syspath_prepend(ROOT / folder)
+    return import_module("shipped.command")
+
+
+def test_each_shipped_model_has_a_recipe_after_those_that_it_needs(command):
+    names = list(command.RECIPES)
+    assert set(names) == {path.stem for path in SHIPPED.glob("*.model")}
+    for place, recipe in enumerate(command.RECIPES.values()):
+        assert set(recipe.needs) <= set(names[:place])
+
+
+def test_the_card_records_what_went_in(command, tmp_path, monkeypatch):
+    data, output = tmp_path / "data", tmp_path / "models"
+    (data / "games" / "first").mkdir(parents=True)
+    for name in ("games/first/actions.csv", "games/notes.txt"):
+        (data / name).write_text(name)
+    rows = [{"measure": "Frames right", "value": 0.5, "data": "two games"}]
+    recipes = {
+        "status-simulated": {"train": lambda build: load_model("rendered-status")},
+        "status": {
+            "train": lambda build: build.model("status-simulated"),
+            "score": lambda build, model: rows,
+            "data": ("games",),
+        },
+    }
+    for name, changes in recipes.items():
+        monkeypatch.setitem(command.RECIPES, name, replace(command.RECIPES[name], **changes))
+    monkeypatch.setattr(command, "current_commit", lambda: "abc123")
+    command.main(["status", "status-simulated", "--data", str(data), "-o", str(output)])
+
+    model = load_model(output / "status.model")
+    assert model.parts == load_model("rendered-status").parts
+    assert model.card.command == "python scripts/train_shipped_models status"
+    assert model.card.scores == {"headlines": rows}
+    listing = "sha256sum first/actions.csv notes.txt | sha256sum"
+    printed = subprocess.check_output(listing, shell=True, cwd=data / "games", text=True)
+    assert model.card.built_from == {
+        "commit": "abc123",
+        "data": {"games": printed.split()[0]},
+        "models": {"status-simulated": file_checksum(output / "status-simulated.model")},
+    }
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["--steps", "2"], "must not replace the shipped models"),
+        (["passes"], "no model passes"),
+        (["status", "--data", "nowhere"], "has no bundesliga: docs/training.md says"),
+    ],
+)
+def test_a_run_that_cannot_end_well_does_not_begin(command, capsys, words, cause):
+    with pytest.raises(SystemExit, match="2"):
+        command.main(words)
+    assert cause in capsys.readouterr().err
