@@ -14,7 +14,7 @@ from playstate.cli.terminal import printable, progress
 @with_reading_options("pitch", "units", "roster", "columns", "corners", "encoding", "no_ball")
 def season(
     folder: Annotated[
-        Path, Argument(metavar="FOLDER", help="Tracking files, or folders of them, in any formats.")
+        Path, Argument(metavar="FOLDER", help="Tracking files or videos, or folders of them.")
     ],
     output: Annotated[
         Path, Option("--output", "-o", metavar="DIR", help="The season folder to write.")

@@ -26,3 +26,13 @@ class Pitch:
 
     length: float = 105.0
     width: float = 68.0
+
+
+# Shirts as video shows them on a bright day, in RGB.
+KIT_COLOURS = {
+    "white": (205, 208, 210), "grey": (125, 128, 128), "black": (40, 42, 44),
+    "red": (195, 50, 55), "maroon": (105, 35, 50), "orange": (225, 120, 45),
+    "yellow": (215, 195, 55), "green": (45, 135, 75), "lime": (175, 230, 130),
+    "sky blue": (145, 195, 230), "blue": (55, 85, 180), "navy": (38, 52, 90),
+    "purple": (120, 60, 160), "pink": (230, 110, 170),
+}  # fmt: skip

@@ -35,6 +35,19 @@ class Results:
             return "no"
         return "yes" if review["open"] == 0 else "partly"
 
+    @property
+    def from_video(self) -> dict[str, Any] | None:
+        """How much the video showed, and its tracker, if the tracking came from one."""
+        return self.summary["data_quality"]["reading"].get("from_video")
+
+    @property
+    def models(self) -> list[dict[str, Any]]:
+        """Their cards. Scores that were measured on other tracking do not hold for a video's."""
+        if not self.from_video:
+            return self.summary["models"]
+        unscored = {"scores": {}, "caution": "Its accuracy on real video has not been measured."}
+        return [self.from_video["tracker"], *(each | unscored for each in self.summary["models"])]
+
     def club(self, team: str) -> str:
         """The provider's name for a team, or else the one in the tables."""
         return self.summary["data_quality"]["reading"].get("team_names", {}).get(team) or team

@@ -62,6 +62,13 @@ def _side(match: Match, period: Period, motion: Motion, team: int) -> dict[str, 
 
 
 def _notes(match: Match, periods: list[dict[str, Any]]) -> Iterator[str]:
+    if video := match.quality.get("from_video"):
+        yield (
+            f"Tracked from video. The pitch was in view for {video['pitch_in_view_share']:.0%} of "
+            f"the time, with {video['players_in_view']:.0f} players on average, and the ball was "
+            f"placed in {video['ball_seen_share']:.0%} of that."
+        )
+        return  # which period it is, and who is out of view, cannot be known
     numbers = {period.number for period in match.periods}
     # Extra time has two halves too; a fifth period is the shoot-out.
     expected = {1, 2} | ({3, 4} if numbers & {3, 4} else set())

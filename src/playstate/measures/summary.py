@@ -11,6 +11,7 @@ from playstate.core.match import Match, Period
 from playstate.folder.layout import FORMAT_VERSION
 from playstate.measures.provider import compare_with_provider
 from playstate.measures.quality import data_quality
+from playstate.measures.teams import running_in_view
 from playstate.measures.timeline import seconds_per_row
 from playstate.models.file import Model
 from playstate.models.methods import method_of
@@ -35,6 +36,7 @@ def summarise(
     total = {name: _add([period[name] for period in periods]) for name in (*_TIMES, "stoppages")}
     quality = data_quality(match, motions)
     quality["notes"] += _time_notes(total)
+    has_names = any(player.identified for player in match.players)
     return {
         "format_version": FORMAT_VERSION,
         "playstate_version": __version__,
@@ -43,6 +45,7 @@ def summarise(
         "ball_used": match.has_ball and any(method_of(model).uses_ball for model in models),
         "periods": periods,
         "total": total,
+        **({} if has_names else {"running_in_view": running_in_view(match, motions)}),
         "provider_status": compare_with_provider(match, statuses),
         "data_quality": quality,
         "models": [{"name": model.name, **model.card.as_json()} for model in models],

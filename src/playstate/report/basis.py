@@ -8,14 +8,14 @@ from playstate.core.words import clock, counted, team_label
 from playstate.measures.effective_time import period_name
 from playstate.report.markup import Column, Html, number, section, table, tag
 
-_TASKS = {"status": "Stoppages", "actions": "Actions", "video": "Video"}
+_TASKS = {"status": "Stoppages", "actions": "Actions", "video": "Video", "tracker": "Tracking"}
 
 
 def basis(results: Results) -> Html:
     summary = results.summary
     notes = tag("ul", (tag("li", note) for note in _facts(summary)))
     tracking = tag("div.block", tag("h3", "The tracking"), _tracking(results), notes)
-    content = tag("div.pair", tracking, models_block(summary["models"]), id="basis")
+    content = tag("div.pair", tracking, models_block(results.models), id="basis")
     footer = tag("footer", f"Made by playstate {summary['playstate_version']}.")
     return section("What the figures rest on", _reviewed(summary), content, footer)
 
@@ -87,4 +87,4 @@ def _model(model: dict[str, Any]) -> Iterator[Html]:
         rows = ([each["measure"], number(each["value"], ".1%"), each["data"]] for each in headlines)
         yield table([*columns, Column("Measured on", "text.wraps")], rows)
     else:
-        yield tag("p.caution", "This model comes with no measured accuracy.")
+        yield tag("p.caution", model.get("caution", "This model comes with no measured accuracy."))

@@ -8,7 +8,7 @@ import polars as pl
 from playstate.core.results import Results
 from playstate.core.words import match_title
 from playstate.folder.read import read_results
-from playstate.report import basis, headline, pitch_maps, players, time_use
+from playstate.report import basis, headline, pitch_maps, players, team_figures, time_use
 from playstate.report.markup import document
 
 
@@ -32,6 +32,7 @@ def _page(results: Results) -> bytes:
     return document(
         f"{match_title(results)}: match report",
         headline.headline(results),
+        team_figures.sections(results),
         time_use.sections(results),
         players.sections(results),
         pitch_maps.sections(results),

@@ -42,7 +42,8 @@ def sections(results: Results) -> Iterator[Html]:
         "average. Discs grow with actions, and lines with passes."
     )
     networks = (network(results, team, own) for team, own in sides.items())
-    yield section("Passing networks", lead, tag("div.pair", networks))
+    if results.player_names():
+        yield section("Passing networks", lead, tag("div.pair", networks))
     lead = "Attacking to the right. Lines run from the dot, and grey ones reached no team-mate."
     maps = (_maps(results, team, own) for team, own in sides.items())
     yield section("Where the ball was played", lead, tag("div.pair", maps))
@@ -61,7 +62,7 @@ def _maps(results: Results, team: str, actions: pl.DataFrame) -> Html:
         caption = [title, tag("small.count", len(own))]
         label = f"{title}, {team_label(results, team)}"
         figures.append(pitch_figure(results.pitch, caption, label, _marks(own, place)))
-    heading = tag("h3", team_chip(results, team), choice)
+    heading = tag("h3", team_chip(results, team), bool(names) and choice)
     return tag(f"div.block.maps.{team_class(results, team)}", heading, tag("div.grid", figures))
 
 

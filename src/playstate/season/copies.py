@@ -1,5 +1,6 @@
 """Matches that a season's folder holds twice, such as a file beside its own match folder."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
@@ -15,7 +16,8 @@ def without_copies(rows: Mapping[Task, MatchRows], notes: list[str]) -> Iterator
     alike: dict[object, list[Task]] = defaultdict(list)
     for task, each in rows.items():
         running = each.players["seen_minutes", "distance_m"].sort("seen_minutes", "distance_m")
-        alike[tuple(running.rows()) or task].append(task)
+        filmed = each.from_video and (json.dumps(each.from_video), each.match["duration_s"])
+        alike[tuple(running.rows()) or filmed or task].append(task)
     for first, *others in alike.values():
         folders = [task for task in (first, *others) if task.is_of_a_match_folder]
         further_files = [task for task in (first, *others) if task not in folders][1:]

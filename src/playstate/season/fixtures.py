@@ -1,4 +1,4 @@
-"""`fixtures.csv`: the order of a season's matches, their clubs and their pitches."""
+"""`fixtures.csv`: the order of a season's matches, their clubs, pitches and kits."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -20,6 +20,15 @@ class Fixture:
     home: str | None = None
     away: str | None = None
     pitch: Pitch | None = None
+    home_kit: str | None = None
+    away_kit: str | None = None
+
+    @property
+    def teams(self) -> list[str] | None:
+        """For a video: which colour is `home` and which `away`, as `analyze` takes it."""
+        sides = {"home": self.home_kit, "away": self.away_kit}
+        named = [f"{kit}={side}" if kit else side for side, kit in sides.items()]
+        return named if any(sides.values()) else None
 
 
 def read_fixtures(
@@ -28,7 +37,9 @@ def read_fixtures(
     """One for each match: those listed in the file's order, and then the rest."""
     fixtures: dict[str, Fixture] = {}
     if file := find_table(folder, "fixtures"):
-        table = read_table(file, ["match"], ["home", "away", "pitch"], encoding=encoding)
+        table = read_table(
+            file, ["match"], ["home", "away", "pitch", "home_kit", "away_kit"], encoding=encoding
+        )
         names = {match.place: name for name, match in matches.items()} | {n: n for n in matches}
         # macOS may store an accent as a letter of its own.
         names = {normalize("NFC", spelt): name for spelt, name in names.items()}
@@ -50,7 +61,9 @@ def _fixture(file: Path, row: dict[str, str | None]) -> Fixture:
     if home and away and folded(home) == folded(away):
         raise Refusal(file, f"in {row['match']}, {home} plays itself", "Correct that row")
     try:
-        return Fixture(home, away, parse_pitch(row.get("pitch")))
+        return Fixture(
+            home, away, parse_pitch(row.get("pitch")), row.get("home_kit"), row.get("away_kit")
+        )
     except Refusal as refusal:
         cause = f"the pitch of {row['match']} is {row['pitch']!r}"
         raise Refusal(file, cause, "Give its length and width in metres, as 105x68") from refusal

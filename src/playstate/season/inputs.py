@@ -17,6 +17,7 @@ from playstate.read.providers.errors import reading_as
 from playstate.read.providers.kinds import HAWK_EYE_BALL, METRICA_AWAY, UNKNOWN, Kind, recognise
 from playstate.read.vests import is_vest_folder
 from playstate.season.folder import RECORDS
+from playstate.season.videos import video_matches
 
 _PACKING = r"(\.(gz|bz2|xz|zip|zst))?"
 _ENDING = re.compile(rf"(\.(csv|tsv|txt|dat|parquet|jsonl?|xml))?{_PACKING}$", re.IGNORECASE)
@@ -52,18 +53,23 @@ def find_matches(
         cause = "this is not a folder" if folder.exists() else "there is no such folder"
         raise Refusal(folder, cause, "Give a folder of matches")
     found, spare, trackless = [], [], []
+    filmed: list[MatchInput] = []
     named = {os.path.realpath(each) for each in given if isinstance(each, str | Path)}
     for directory, files in _directories(folder, {output.resolve()}):
         files = [file for file in files if os.path.realpath(file) not in named]
         own = list(_matches_in(directory, files, folder))
+        filmed += _videos_in(directory, files, folder)
         used = {file for match in own for file in match.files}
         if not has_summary(directory):
             spare += [file for file in files if file not in used and _is_worth_a_note(file)]
         elif not own:
             trackless.append(directory.relative_to(folder).as_posix())
         found += own
+    found += [
+        video for video in filmed if not any(_is_film_of(each, video, folder) for each in found)
+    ]
     if not found:
-        remedy = "Give a folder of tracking tables, providers' files or folders of them"
+        remedy = "Give a folder of tracking tables, providers' files, videos or folders of them"
         raise Refusal(folder, "there is no tracking in it", remedy)
 
     taken = {name.casefold() for name in earlier_names.values()}
@@ -129,6 +135,32 @@ def _matches_in(directory: Path, files: list[Path], top: Path) -> Iterator[Match
     else:
         sources = _sources(files)
         yield from (match(source, len(sources) == 1, *others) for source, others in sources.items())
+
+
+def _videos_in(directory: Path, files: list[Path], top: Path) -> Iterator[MatchInput]:
+    way, videos = directory.relative_to(top).parts, list(video_matches(files))
+    for name, parts in videos if not has_summary(directory) else ():
+        name = (
+            "_".join(way if way and len(videos) == 1 else (*way, name)).strip("_")
+            or top.resolve().name
+        )
+        place = parts[0].relative_to(top).as_posix()
+        name, place = (text.encode(errors="replace").decode() for text in (name, place))
+        yield MatchInput(name, parts[0], place, tuple(parts))
+
+
+def _is_film_of(tracked: MatchInput, video: MatchInput, top: Path) -> bool:
+    """A video in a tracked match's own folder, or with its name, is no further match."""
+    own = tracked.source if tracked.source.is_dir() else tracked.source.parent
+    is_own_folder = (
+        tracked.name == "_".join(own.relative_to(top).parts)
+        or tracked.source.name == TRACKING
+        or own == tracked.source
+    )
+    named = re.search(
+        rf"(^|[\W_]){re.escape(stem(tracked.source))}($|[\W_])", video.place, re.IGNORECASE
+    )
+    return bool(named) or (is_own_folder and own in video.source.parents)
 
 
 def _may_be_tracking(file: Path) -> bool:

@@ -11,17 +11,18 @@ from typing import Any
 import polars as pl
 
 from playstate.core.errors import Refusal
-from playstate.core.files import UTF_8
+from playstate.core.files import UTF_8, is_video
 from playstate.core.game import Pitch
 from playstate.core.progress import Progress, silent
 from playstate.folder.read import current_results
 from playstate.folder.write import is_reviewed
 from playstate.models.choice import ModelChoice, choose_models
+from playstate.models.file import Model
 from playstate.read.tracking.pitch import parse_pitch
 from playstate.season.copies import without_copies
 from playstate.season.fixtures import Fixture, read_fixtures
 from playstate.season.folder import SeasonFolder
-from playstate.season.inputs import find_matches
+from playstate.season.inputs import MatchInput, find_matches
 from playstate.season.pools import on_cluster, on_local_cores
 from playstate.season.report import season_html
 from playstate.season.tables import MatchRows, match_rows, season_tables
@@ -65,7 +66,7 @@ def analyze_season(
     A match that fails is listed in `failed`, and the others finish.
 
     Args:
-        folder: Tracking files, or folders of them, in any mix of formats.
+        folder: Tracking files or videos, or folders of them, in any mix of formats.
         output: The season folder.
         jobs: How many matches to analyse at once on this machine; by default, one for each core.
         scheduler: The address of a Dask scheduler, or a `Client`, whose workers see both folders.
@@ -76,7 +77,7 @@ def analyze_season(
     """
     folder, output = (Path(path).expanduser().absolute() for path in (folder, output))
     _check(jobs, scheduler, options)
-    models = list(choose_models(model, ["status", "actions"]).values())
+    models = choose_models(model, ["status", "actions", "tracker"])
     season = SeasonFolder(output)
     season.check(folder)
     progress("Looking for matches", 0, 0)
@@ -84,7 +85,7 @@ def analyze_season(
     fixtures = read_fixtures(folder, inputs, options.get("encoding", UTF_8), notes)
     pitch = parse_pitch(pitch)
     tasks = [
-        season.task(inputs[name], {**options, "pitch": fixture.pitch or pitch}, models)
+        _task(season, inputs[name], fixture, options, pitch, models)
         for name, fixture in fixtures.items()
     ]
 
@@ -116,6 +117,22 @@ def analyze_season(
     return Season(
         **tables, analysed=analysed, unchanged=skipped, reviewed=kept, failed=failed, notes=notes
     )
+
+
+def _task(
+    season: SeasonFolder,
+    match: MatchInput,
+    fixture: Fixture,
+    options: dict[str, Any],
+    pitch: Pitch | None,
+    models: dict[str, Model],
+) -> Task:
+    """A video takes the tracker, and none of the options that are for tables."""
+    if is_video(match.source):
+        options = {key: options[key] for key in options.keys() & {"encoding", "use_ball"}}
+        options |= {"teams": fixture.teams}
+    used = [each for task, each in models.items() if task != "tracker" or is_video(match.source)]
+    return season.task(match, {**options, "pitch": fixture.pitch or pitch}, used)
 
 
 def _check(jobs: int | None, scheduler: Any, options: dict[str, Any]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from playstate.core.errors import Refusal
-from playstate.core.game import ACTIONS, RESTARTS
+from playstate.core.game import ACTIONS, KIT_COLOURS, RESTARTS
 from playstate.core.results import Results
 from playstate.measures.effective_time import share_in_play, time_lost
 from playstate.measures.players import COUNTS, MEASURES, with_rates
@@ -34,6 +34,7 @@ class MatchRows:
     players: pl.DataFrame
     models: list[dict[str, Any]]
     notes: list[str]
+    from_video: dict[str, Any] | None
 
 
 def match_rows(task: Task, results: Results, fixture: Fixture) -> MatchRows:
@@ -64,7 +65,10 @@ def match_rows(task: Task, results: Results, fixture: Fixture) -> MatchRows:
                 "opponent": clubs.get(results.rival(team) or ""),
                 **times,
                 **_restart_columns(lost.filter(team=team)),
-                **{n: None if players[n].has_nulls() else players[n].sum() for n in _DISTANCES},
+                **{
+                    n: None if players[n].has_nulls() or players.is_empty() else players[n].sum()
+                    for n in _DISTANCES
+                },
                 **{n: (actions == kind).sum() for n, kind in zip(COUNTS, ACTIONS, strict=True)},
             }
         )
@@ -72,7 +76,7 @@ def match_rows(task: Task, results: Results, fixture: Fixture) -> MatchRows:
         pl.lit(task.name).alias("match"), pl.col("team").replace(clubs), "player", "name", *MEASURES
     )
     notes = results.summary["data_quality"]["notes"]
-    return MatchRows(task.folder, match, teams, players, results.summary["models"], notes)
+    return MatchRows(task.folder, match, teams, players, results.models, notes, results.from_video)
 
 
 def _restart_columns(lost: pl.DataFrame) -> dict[str, Any]:
@@ -97,6 +101,11 @@ def season_tables(rows: Sequence[MatchRows], notes: list[str]) -> dict[str, pl.D
             "Some matches name no clubs, so “home” and “away” add up all home and all away sides, "
             "and a player with no name there is whoever had that id. Name the clubs in "
             "fixtures.csv, with the columns match, home and away."
+        )
+    if any(each.from_video and each.match["team_1"].split()[-1] in KIT_COLOURS for each in rows):
+        notes.append(
+            "Teams from video are called by their colours, so all sides in one colour are added "
+            "up. Name the clubs in fixtures.csv, with the columns match, home, away and home_kit."
         )
     tables = {
         "matches": matches,

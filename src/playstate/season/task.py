@@ -9,6 +9,7 @@ from playstate import __version__
 from playstate.analysis import analyze
 from playstate.core.disk import file_checksum, replace_file
 from playstate.core.errors import Refusal
+from playstate.core.files import is_video
 from playstate.folder.layout import TRACKING, has_summary, written_files
 from playstate.folder.write import check_folder
 from playstate.models.file import Model
@@ -75,7 +76,9 @@ def analyse(task: Task) -> str | None:
         check_folder(task.folder, task.source)
         # Before reading, so that a file which changes meanwhile is analysed again next time.
         files = [_describe(file) for file in task.files]
-        analysis = analyze(task.source, model=task.models, **task.options)
+        source = list(task.files) if is_video(task.source) else task.source
+        checkpoints = task.record.with_suffix(".tracking")
+        analysis = analyze(source, model=task.models, checkpoints=checkpoints, **task.options)
         # Between the two records the folder is of neither input, so it must not count as done.
         task.write_record()
         analysis.write(task.folder)

@@ -1,10 +1,10 @@
-// The video, kept in step with the playhead, and the actor's box on it.
+// The video, kept in step with the playhead, with everyone's box on it and the actor's marked.
 
 import { $, colour, drawTag, freshCanvas } from "./dom.js";
 import { playhead } from "./playback.js";
 import { review } from "./review.js";
 import { frameAt } from "./tracks.js";
-import { className, shirt } from "./words.js";
+import { className, shirt, teamIndex } from "./words.js";
 
 const [film, video, canvas, caption] = ["", "video", "canvas", "p"].map((part) =>
   $(`#film ${part}`),
@@ -48,6 +48,13 @@ export function drawFilm(item, hints) {
   const words =
     player && [item.label && className(item.label), shirt(player)].filter(Boolean).join(" · ");
   const corner = (box) => box && [(width - across) / 2 + box[0] * scaleX, box[1] * scaleY];
+  pen.lineWidth = 1;
+  review.match.players.forEach(({ team }, column) => {
+    const box = frame.box(column);
+    if (!box) return;
+    pen.strokeStyle = colour(`team-${teamIndex(team)}`);
+    pen.strokeRect(...corner(box), box[2] * scaleX, box[3] * scaleY);
+  });
   pen.strokeStyle = colour("focus");
   pen.lineWidth = 2;
   for (const [column, text] of hints ?? (player ? [[item.column, words]] : [])) {

@@ -97,11 +97,8 @@ def fit(
 
 def network_parts(name: str, network: Any, scene: Scene) -> dict[str, bytes]:
     """The graph that analyses a match, and the weights that later training can start from."""
-    weights = io.BytesIO()
-    arrays: Arrays = {key: values.numpy() for key, values in network.state_dict().items()}
-    np.savez(weights, **arrays)
     graph = to_onnx(network, scene._asdict(), network.OUTPUTS, SCENE_AXES)
-    return {f"{name}.onnx": graph, f"{name}.npz": weights.getvalue()}
+    return {f"{name}.onnx": graph, f"{name}.npz": weights_of(network)}
 
 
 def weights_of(network: nn.Module) -> bytes:

@@ -137,14 +137,7 @@ def network_parts(name: str, network: nn.Module) -> dict[str, bytes]:
     """The graph that tracks, and the weights that later training can start from."""
     example = {"pictures": torch.zeros(1, VIEW_SIZE[1], VIEW_SIZE[0], 3, dtype=torch.uint8)}
     if name == "detector":
-        graph = to_onnx(
-            network,
-            example,
-            {"maps": {2: "rows", 3: "columns"}},
-            {"pictures": {1: "height", 2: "width"}},
-        )
+        graph = to_onnx(network, example, ["maps"], {"pictures": (1, 2)})
     else:
-        graph = to_onnx(
-            network, example, {each: {} for each in pitch_network.PitchNetwork.OUTPUTS}, {}
-        )
+        graph = to_onnx(network, example, pitch_network.PitchNetwork.OUTPUTS, {})
     return {f"{name}.onnx": graph, f"{name}.npz": weights_of(network)}

@@ -92,7 +92,9 @@ class Follower:
         if last is None or predicted is None:
             self._change = np.zeros(PARAMETERS)
             return _Frame(None), True
-        belief, paint = fit_to_paint(white, predicted.camera, predicted, (5 * PIXEL,))
+        # A little of the stand in every frame keeps the camera from wandering off it.
+        prior = predicted.joined(Belief(self._stand.camera, self._stand.information / 25))
+        belief, paint = fit_to_paint(white, prior.camera, prior, (5 * PIXEL,))
         self._change = belief.camera - last.camera
         return _Frame(belief, predicted), not _lies_on(paint, belief.camera)
 
@@ -111,9 +113,7 @@ class Follower:
         misses = point_misses(places[rows][is_found], found[is_found], spread)
         step = Belief.of(last.camera, _TRAVELLING_STEP if self._survey.travels else _STEP)
         moved = fit_camera(last.camera + self._change, step, [misses], 4)
-        belief = Belief(moved.camera, np.linalg.inv(last.covariance + moved.covariance))
-        # A little of the stand in every frame keeps the camera from wandering off it.
-        return belief.joined(Belief(self._stand.camera, self._stand.information / 25))
+        return Belief(moved.camera, np.linalg.inv(last.covariance + moved.covariance))
 
     def _checked(self, frame: _Frame, maps: PitchMaps, white: Picture) -> _Frame:
         if not shows_pitch(maps):

@@ -17,6 +17,7 @@ from playstate.video.detection.boxes import centres, sides
 from playstate.video.tracks.people import People
 from playstate.video.tracks.sightings import Sightings
 
+BESIDE = 0.8  # a ball this near to a box, as a share of its height, may be being touched
 _LONGEST_STEP_S = 1.3
 _EVEN_SCORE = 0.33  # a candidate of this score is as likely the ball as not
 _BEGIN_COST = 5.0
@@ -79,7 +80,7 @@ def best_path(candidates: Candidates) -> list[Ints]:
     steps_s = np.ones((count, _MOST_STEPS_KEPT))
     sources = np.full((count, _MOST_STEPS_KEPT), -1)
     is_fresh = np.zeros((count, _MOST_STEPS_KEPT), bool)
-    turn_costs = np.where(candidates.reach < 0.8, _TOUCH_COST, _BOUNCE_COST)
+    turn_costs = np.where(candidates.reach < BESIDE, _TOUCH_COST, _BOUNCE_COST)
     best, best_state = 0.0, -1
     edges = np.flatnonzero(np.diff(time, prepend=-np.inf, append=np.inf)).tolist()
     for first, stop in pairwise(edges):

@@ -14,7 +14,8 @@ from playstate.video.tracks.people import People
 from playstate.video.tracks.pieces import find_pieces, kit_chances
 
 # The longest gap in seconds, and the cost above which two pieces are left apart.
-_ROUNDS = ((0.5, 4.0), (1.2, 7.0), (3.0, 12.0))
+_ROUNDS = ((0.5, 4.0), (1.2, 7.0), (3.0, 12.0), (5.0, 16.0))
+_FIRM_SCORE = 0.45
 _END_ROWS = 10
 _KIT_EVIDENCE_PER_ROW, _MOST_KIT_EVIDENCE = 0.5, 9.0
 _KIT_CHANGE_COST = 14.0
@@ -24,7 +25,8 @@ _FASTEST_MS, _SLACK_M = 9.0, 2.5
 def find_tracks(people: People, kits: Floats) -> Ints:
     """The track of each row, numbered from 0, or -1."""
     evidence = np.log(kit_chances(people, kits))
-    tracks = _split_where_kits_change(find_pieces(people, kits), evidence)
+    pieces = _without_loose_ends(people, find_pieces(people, kits))
+    tracks = _split_where_kits_change(pieces, evidence)
     for longest_s, most_cost in _ROUNDS:
         tracks = _linked(people, tracks, evidence, longest_s, most_cost)
     return tracks
@@ -33,6 +35,15 @@ def find_tracks(people: People, kits: Floats) -> Ints:
 def rows_by_track(tracks: Ints) -> list[Ints]:
     order = np.argsort(tracks, kind="stable")[np.count_nonzero(tracks < 0) :]
     return np.split(order, np.flatnonzero(np.diff(tracks[order])) + 1) if len(order) else []
+
+
+def _without_loose_ends(people: People, pieces: Ints) -> Ints:
+    """A second box on one person makes two pieces overlap in time, and then they cannot be linked."""
+    for rows in rows_by_track(pieces):
+        is_firm = ~people.is_fragment[rows] & (people.seen.scores[rows] > _FIRM_SCORE)
+        is_inner = np.maximum.accumulate(is_firm) & np.maximum.accumulate(is_firm[::-1])[::-1]
+        pieces[rows[~is_inner]] = -1
+    return pieces
 
 
 def _split_where_kits_change(pieces: Ints, evidence: Floats) -> Ints:

@@ -7,7 +7,7 @@ import numpy as np
 from playstate.core.arrays import Bools, Floats, Ints
 
 _SPEED_SPREAD_MS = 3.0
-_AGILITY = 4.0  # how fast the variance of a velocity grows, in m²/s³
+_AGILITY = 10.0  # how fast the variance of a velocity grows, in m²/s³
 _CAMERA_JITTER_M = 0.06
 
 

@@ -7,19 +7,14 @@ import numpy as np
 
 from playstate.core.arrays import Floats
 from playstate.core.errors import Refusal
+from playstate.core.game import KIT_COLOURS
 from playstate.read.names import playing_teams, team_name
 
 Teams = str | Sequence[str] | Mapping[str, str] | None
 
-# Shirts as video shows them from a distance, beside grass of this brightness.
-_GRASS = 105.0
-_COLOURS = {
-    "white": (205, 210, 205), "grey": (125, 128, 128), "black": (35, 38, 38),
-    "red": (175, 50, 50), "maroon": (95, 35, 45), "orange": (215, 125, 45),
-    "yellow": (200, 195, 50), "green": (60, 150, 70), "lime": (160, 215, 100),
-    "sky blue": (135, 185, 215), "blue": (45, 70, 160), "navy": (30, 42, 75),
-    "purple": (110, 60, 150), "pink": (220, 120, 170),
-}  # fmt: skip
+# How green the grass is on a bright day. Bluer grass is the camera's doing.
+_GRASS, _BLUEST_GRASS = 135.0, 0.66
+_RARE = ("grey", "maroon", "green", "purple", "pink")
 _OTHER_WORDS = {
     "gray": "grey",
     "light blue": "sky blue",
@@ -41,9 +36,9 @@ def parse_teams(teams: Teams) -> list[tuple[str | None, str]]:
         word, is_by_colour, name = entry.partition("=")
         word = " ".join(word.lower().replace("-", " ").split())
         colour = _OTHER_WORDS.get(word, word) if is_by_colour else None
-        if colour is not None and colour not in _COLOURS:
+        if colour is not None and colour not in KIT_COLOURS:
             raise Refusal(
-                "--teams", f"{word!r} is not a colour", f"Choose from: {', '.join(_COLOURS)}"
+                "--teams", f"{word!r} is not a colour", f"Choose from: {', '.join(KIT_COLOURS)}"
             )
         parsed.append((colour, team_name((name if is_by_colour else entry).strip())))
     names = {name.casefold() for name in playing_teams(name for _, name in parsed)}
@@ -58,7 +53,7 @@ def team_names(
     """For the two `shirts` in order. `left_team` defends the left goal in the first period."""
     distances = _distances(shirts, grass)
     if not given:
-        names = [list(_COLOURS)[row.argmin()] for row in distances]
+        names = [list(KIT_COLOURS)[row.argmin()] for row in distances]
         if names[0] != names[1]:
             return names
         shades = ("light", "dark") if shirts[0].sum() > shirts[1].sum() else ("dark", "light")
@@ -67,7 +62,7 @@ def team_names(
     is_swapped = left_team == 1
     if first_colour or second_colour:
         apart = [
-            distances[:, list(_COLOURS).index(each)] if each else np.zeros(2)
+            distances[:, list(KIT_COLOURS).index(each)] if each else np.zeros(2)
             for each in (first_colour, second_colour)
         ]
         is_swapped = apart[0][1] + apart[1][0] < apart[0][0] + apart[1][1]
@@ -75,10 +70,20 @@ def team_names(
 
 
 def _distances(shirts: Floats, grass: Floats) -> Floats:
-    """(shirts, colours), by a measure near to the eye's, in which hue counts most."""
-    # Video blurs colour more than brightness, so a small figure takes on some of the grass's.
-    seen = (shirts - 0.3 * (grass - grass.mean())) * np.sqrt(_GRASS / (grass.mean() + 1))
-    colours = np.vstack([seen.clip(0, 255), list(_COLOURS.values())]).astype(np.float32) / 255
-    lab = cv2.cvtColor(colours[None], cv2.COLOR_RGB2Lab)[0]
-    lab[:, 1:] *= 7 / np.sqrt(np.linalg.norm(lab[:, 1:], axis=1, keepdims=True) + 12)
-    return np.linalg.norm((lab[:2, None] - lab[2:]) * [0.6, 1, 1], axis=-1)
+    """(shirts, colours), by a measure near to the eye's, in which hue counts most.
+
+    A small figure takes on some of the grass's colour, so each colour is tried mixed with it.
+    """
+    balance = np.array([1.0, 1, min(_BLUEST_GRASS * grass[1] / (grass[2] + 1), 1)])
+    balance *= (_GRASS / (grass[1] + 1)) ** 0.7
+    mixes = np.linspace(0, 0.5, 6)[:, None, None]
+    mixed = (1 - mixes) * np.array(list(KIT_COLOURS.values())) + mixes * grass * balance
+    seen, mixed = _lab((shirts * balance)[None])[0], _lab(mixed)
+    distances = np.linalg.norm((seen[:, None, None] - mixed) * [0.5, 1, 1], axis=-1)
+    return (distances + 8 * mixes[..., 0]).min(axis=1) + [
+        4 * (name in _RARE) for name in KIT_COLOURS
+    ]
+
+
+def _lab(colours: Floats) -> Floats:
+    return cv2.cvtColor((colours / 255).clip(0, 1).astype(np.float32), cv2.COLOR_RGB2Lab)

@@ -26,6 +26,7 @@ class People:
     covariances: Floats  # (rows, 2, 2)
     beyond_m: Floats  # outside the lines
     is_clear: Bools  # whole, upright and with nobody in front, so that the colours are their own
+    is_fragment: Bools  # much inside a surer box, so perhaps only a part of that person
 
     def __len__(self) -> int:
         return len(self.time)
@@ -40,9 +41,10 @@ def place_people(sightings: Sightings) -> People:
     ]
     places, covariances, beyond, tallness, is_cut = map(np.concatenate, zip(*parts, strict=True))
     is_kept = (beyond < _RUN_OFF_M) & (tallness < _HEIGHTS[1]) & ((tallness > _HEIGHTS[0]) | is_cut)
-    is_clear = ~is_cut & (tallness > 0.7) & (_hidden_share(seen) < 0.15) & (seen.scores > 0.45)
+    hidden, within_surer = _covered_shares(seen)
+    is_clear = ~is_cut & (tallness > 0.7) & (hidden < 0.15) & (seen.scores > 0.45)
     seen = seen[is_kept]
-    rest = (each[is_kept] for each in (places, covariances, beyond, is_clear))
+    rest = (each[is_kept] for each in (places, covariances, beyond, is_clear, within_surer > 0.35))
     return People(seen, sightings.time[seen.frame], *rest)
 
 
@@ -76,12 +78,14 @@ def _placed(sightings: Sightings, seen: Seen) -> tuple[np.ndarray, ...]:
     )
 
 
-def _hidden_share(seen: Seen) -> Floats:
-    shares = np.zeros(len(seen), np.float32)
+def _covered_shares(seen: Seen) -> Floats:
+    """(2, rows): the most of each box that lies in another, and in a surer one."""
+    shares = np.zeros((2, len(seen)), np.float32)
     edges = np.flatnonzero(np.diff(seen.frame, prepend=-1, append=-1)).tolist()
     for first, stop in pairwise(edges):
-        boxes = seen.boxes[first:stop]
-        covered = covered_share(boxes, boxes) * (seen.scores[first:stop] > 0.3)
+        boxes = seen.boxes[first:stop]  # the surest first
+        covered = covered_share(boxes, boxes)
         np.fill_diagonal(covered, 0)
-        shares[first:stop] = covered.max(axis=1)
+        is_real = seen.scores[first:stop] > 0.4
+        shares[:, first:stop] = (covered * is_real).max(axis=1), np.tril(covered).max(axis=1)
     return shares

@@ -19,6 +19,7 @@ from playstate.video.tracks.teams import NOBODY, teams_of
 BALL = 2  # after the two teams
 KEEPER = -1  # the one number of all of a goalkeeper's tracks
 _AGILITY = 6.0  # m²/s³
+_LONGEST_FILLED_S = 2.0
 _LEAST_STILL_BALL_WORTH = 0.0
 _MOST_BALL_BEYOND_M = 12.0
 _SCHEMA = pl.Schema(
@@ -33,7 +34,7 @@ def period_rows(sightings: Sightings, kits: Kits, pitch: Pitch) -> pl.DataFrame:
     evidence = kits.evidence(people)
     tracks = find_tracks(people, evidence)
     half_length = float(np.nanmedian(sightings.cameras[:, geometry.LENGTH])) / 2
-    teams, is_keeper = teams_of(people, tracks, evidence, half_length)
+    teams, is_keeper = teams_of(people, tracks, kits, evidence, half_length)
     parts = [_SCHEMA.to_frame()]
     for track, rows in enumerate(rows_by_track(tracks)):
         if teams[track] != NOBODY:
@@ -85,6 +86,8 @@ def _whole_track(sightings: Sightings, people: People, rows: Ints) -> tuple[Ints
         [feet[:, 0] - width / 2, bottom - height, feet[:, 0] + width / 2, bottom]
     )
     is_shown = np.minimum(boxes[:, :2], sightings.size - boxes[:, 2:]).min(axis=1) >= 0
+    after = np.searchsorted(seen.frame, frames).clip(min(1, len(rows) - 1))
+    is_shown &= people.time[rows[after]] - people.time[rows[after - 1]] <= _LONGEST_FILLED_S
     boxes[found], is_shown[found] = seen.boxes, True
     return frames[is_shown], places[is_shown], boxes[is_shown]
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from playstate.core.arrays import Bools, Floats, Ints, log_softmax
+from playstate.video.detection.boxes import centres, sides
 from playstate.video.detection.maps import GOALKEEPER, OFFICIAL, PLAYER
-from playstate.video.tracks.kits import OTHER
+from playstate.video.tracks.kits import OTHER, Kits
 from playstate.video.tracks.linking import rows_by_track
 from playstate.video.tracks.people import People
-from playstate.video.tracks.pieces import kit_chances
 
 NOBODY = -1
 _SHORTEST_S = 0.45
@@ -26,34 +26,40 @@ class _Track:
     frames: slice
     who: Floats  # log-probabilities of each team's outfield, a goalkeeper and an official
     end: int  # 0 in the left half, 1 in the right
+    inside_share: float
     strength: float
 
 
-def teams_of(people: People, tracks: Ints, kits: Floats, half_length: float) -> tuple[Ints, Bools]:
+def teams_of(
+    people: People, tracks: Ints, kits: Kits, evidence: Floats, half_length: float
+) -> tuple[Ints, Bools]:
     """For each track its team, 0, 1 or NOBODY; and whether it is a goalkeeper."""
     members = rows_by_track(tracks)
-    evidence = np.log(kit_chances(people, kits))
     is_still = len(np.unique(people.seen.frame)) == 1
-    ahead = _ahead_of_players(people, kits)
+    ahead = _ahead_of_players(people, evidence)
     found = {
-        number: _described(people, rows, evidence, ahead, half_length)
+        number: _described(people, rows, kits, ahead, half_length)
         for number, rows in enumerate(members)
         if _takes_part(people, rows, is_still)
     }
-    left_team = int(lean(people, kits).sum() < 0)
+    left_team = int(lean(people, evidence).sum() < 0)
     teams, is_keeper = np.full(len(members), NOBODY), np.zeros(len(members), bool)
     frames = people.seen.frame.max(initial=0) + 1
     outfield, keepers = np.zeros((2, frames), int), np.zeros((2, frames), int)
-    # The surest tracks take their places first: a side has one goalkeeper and ten others.
+    referees = np.zeros(frames, bool)
+    # The surest tracks take their places first: one referee, and to a side a goalkeeper and ten more.
     for number, track in sorted(found.items(), key=lambda each: -each[1].strength):
         who = track.who.copy()
         who[:2] -= 6 * (outfield[:, track.frames] >= _MOST_OUTFIELD).mean(axis=1)
         who[_KEEPER] -= 6 * (keepers[track.end, track.frames] > 0).mean()
+        who[_OFFICIAL] -= 3 * track.inside_share * referees[track.frames].mean()
         if (best := int(who.argmax())) == _KEEPER:
             keepers[track.end, track.frames] += 1
             is_keeper[number] = True
             teams[number] = left_team if track.end == 0 else 1 - left_team
-        elif best != _OFFICIAL and (outfield[best, track.frames] > _MOST_OUTFIELD).mean() < 0.5:
+        elif best == _OFFICIAL:
+            referees[track.frames] |= track.inside_share > 0.7
+        elif (outfield[best, track.frames] > _MOST_OUTFIELD).mean() < 0.5:
             outfield[best, track.frames] += 1
             teams[number] = best
     return teams, is_keeper
@@ -79,17 +85,28 @@ def _takes_part(people: People, rows: Ints, is_still: bool) -> bool:
         _LEAST_STILL_SCORE if is_still else _LEAST_MEAN_SCORE
     )
     return bool(
-        is_lasting and is_sure and np.quantile(people.beyond_m[rows], 0.1) < _THROWER_BEYOND_M
+        is_lasting
+        and is_sure
+        and not _is_caption(people, rows)
+        and np.quantile(people.beyond_m[rows], 0.1) < _THROWER_BEYOND_M
     )
 
 
-def _described(
-    people: People, rows: Ints, evidence: Floats, ahead: Floats, half_length: float
-) -> _Track:
+def _is_caption(people: People, rows: Ints) -> bool:
+    """It keeps its place in the picture while the pitch moves behind it."""
+    boxes = people.seen.boxes[rows]
+    wobble = np.ptp(centres(boxes), axis=0).max() / np.median(sides(boxes)[:, 1])
+    return bool(wobble < 0.15 and np.ptp(people.places[rows], axis=0).max() > 2.5)
+
+
+def _described(people: People, rows: Ints, kits: Kits, ahead: Floats, half_length: float) -> _Track:
     weights = np.where(people.is_clear[rows], 1, 0.25)
-    # Successive frames share their errors, so a long track is surer than a short one, but not by much.
-    worth = min(1 + 0.35 * np.log1p(weights.sum()), 2.5)
-    kit = worth * np.average(evidence[rows], axis=0, weights=weights)
+    clear = rows[people.is_clear[rows]]
+    if len(clear) >= min(len(rows), 3):
+        kit = kits.track_evidence(people.seen.colours[clear])
+    else:  # two kits mixed in one box look like neither
+        kit = 0.5 * kits.track_evidence(people.seen.colours[rows]) - [0, 0, 2.5]
+    kit = log_softmax(kit).clip(-12)
     roles = 0.6 * np.log(
         np.average(people.seen.roles[rows], axis=0, weights=weights) / [0.8, 0.08, 0.12] + 0.03
     )
@@ -107,11 +124,11 @@ def _described(
     who[_KEEPER] = (
         np.logaddexp(kit[OTHER], -3.5) + roles[GOALKEEPER] + np.log(3 * keeps_goal**2 + 1e-4)
     )
-    who[_OFFICIAL] = np.logaddexp(kit[OTHER], -4.5) + roles[OFFICIAL] - 0.7 - 3 * stays_in_goal
+    who[_OFFICIAL] = np.logaddexp(kit[OTHER], -5) + roles[OFFICIAL] - 0.7 - 3 * stays_in_goal
     who[:] = log_softmax(who)
     frames = slice(people.seen.frame[rows[0]], people.seen.frame[rows[-1]] + 1)
     strength = np.exp(who.max()) * people.seen.scores[rows].mean() * np.log(2 + len(rows))
-    return _Track(rows, frames, who, int(np.median(x) > 0), float(strength))
+    return _Track(rows, frames, who, int(np.median(x) > 0), float(1 - on_the_line), float(strength))
 
 
 def _ahead_of_players(people: People, kits: Floats) -> Floats:

@@ -67,7 +67,7 @@ class Tracked:
         is_placed = np.concatenate([each.sightings.is_placed for each in self.periods])
         placed, balls = max(int(is_placed.sum()), 1), (self.table["team"] == "ball").sum()
         return {
-            "tracker": {"name": self.model.name, "scores": self.model.card.scores},
+            "tracker": {"name": self.model.name, **self.model.card.as_json()},
             "pitch_in_view_share": round(float(is_placed.mean()), 3),
             "players_in_view": round((len(self.table) - balls) / placed, 1),
             "ball_seen_share": round(balls / placed, 3),

@@ -10,13 +10,14 @@ from pathlib import Path
 from threading import Event, Lock
 
 import numpy as np
+import polars as pl
 
 from playstate import __version__
 from playstate.core.arrays import Floats, Picture, Size
 from playstate.core.disk import checksum, refusing_os_errors, replace_file
 from playstate.core.errors import Refusal
 from playstate.core.game import Pitch
-from playstate.core.parallel import CORES, in_step
+from playstate.core.parallel import in_step
 from playstate.models.file import Model
 from playstate.models.network import Network
 from playstate.video.camera.fixed import FixedCamera, fixed_camera
@@ -146,7 +147,8 @@ def watch(
                 replace_file(path, found.to_bytes())
         return found
 
-    with ThreadPoolExecutor(min(CORES, _MOST_THREADS)) as pool:
+    cores = pl.thread_pool_size()  # which a season shares out between its matches
+    with ThreadPoolExecutor(min(cores, _MOST_THREADS)) as pool:
         try:
             work = [
                 [pool.submit(scanned, each, chunk) for chunk in each.chunks] for each in stretches
