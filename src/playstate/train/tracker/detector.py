@@ -51,7 +51,7 @@ class Detector(nn.Module):
 
 def draw_batch(crops: Crops, rng: Generator) -> dict[str, Tensor]:
     drawn = [crops.draw(rng) for _ in range(BATCH)]
-    targets = [_targets(boxes, kinds) for _, boxes, kinds in drawn]
+    targets = [targets_of(boxes, kinds) for _, boxes, kinds in drawn]
     batch = {name: np.stack([each[name] for each in targets]) for name in targets[0]}
     batch["pictures"] = np.stack([picture for picture, _, _ in drawn])
     return {name: torch.from_numpy(values) for name, values in batch.items()}
@@ -85,7 +85,7 @@ def detector_loss(network: nn.Module, batch: dict[str, Tensor]) -> Tensor:
     return loss
 
 
-def _targets(boxes: Floats, kinds: Ints) -> dict[str, np.ndarray]:
+def targets_of(boxes: Floats, kinds: Ints) -> dict[str, np.ndarray]:
     heat = np.zeros((_CELLS, _CELLS, 2), np.float32)
     counts = np.ones_like(heat)
     wanted = np.zeros((_CELLS, _CELLS, 2, 4), np.float32)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from playstate.core.arrays import Floats, Ints, logit
 from playstate.core.game import FASTEST_BALL_MS
@@ -24,6 +25,8 @@ _BEGIN_COST = 5.0
 _MISS_COST_PER_S = 2.0
 _TOUCH_COST, _BOUNCE_COST = 1.2, 3.5
 _MOST_STEPS_KEPT = 6
+_SAME_PLACE_M = 0.8
+_RESTING_S, _FIXTURE_S = 2.0, 60.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +64,15 @@ def ball_candidates(sightings: Sightings, people: People) -> Candidates:
     worth -= 1.0 * (beyond > 1.5) + 0.7 * (reach == 0)
     if len(rows):
         to_spots = np.linalg.norm(ground - spots(np.median(cameras, axis=0)), axis=-1).min(axis=1)
-        is_alone = reach > 0.7
-        worth -= 2.5 * ((to_spots < 0.8) & is_alone)
-        worth -= 3.0 * (_lies_still(ground[:, 0], sightings.time[balls.frame], beyond) & is_alone)
+        worth -= 1.5 * ((to_spots < _SAME_PLACE_M) & (reach > BESIDE))
+        time, frame_s = sightings.time[balls.frame], sightings.frame_s
+        is_resting, is_fixture = (
+            _seconds_there(ground[:, 0], time, 2 * least_s, frame_s) > least_s
+            for least_s in (_RESTING_S, _FIXTURE_S)
+        )
+        # Whatever lies still gives way to anything that moves, and may be no ball at all.
+        is_fixture |= is_resting & ((beyond > 0.5) | (to_spots < _SAME_PLACE_M))
+        worth = np.minimum(worth, np.select([is_fixture, is_resting], [-1.0, 0.3], np.inf))
     pixel_m = ranges * np.linalg.norm(nudged - sights, axis=1)
     return Candidates(
         rows, sightings.time[balls.frame], origins, sights, ranges, pixel_m, reach, beside, worth
@@ -139,9 +148,10 @@ def _nearest_person(frames: Ints, pixels: Floats, people: People) -> tuple[Float
     return reach, beside
 
 
-def _lies_still(ground: Floats, time: Floats, beyond: Floats) -> np.ndarray:
-    """A spare ball or a mark is in one place for longer than the match's ball ever is."""
-    cells = np.nan_to_num(ground).clip(-200, 200) // 1.5 @ [1, 1000] + 1e6 * (time // 240)
-    cell, second = np.unique(cells, return_inverse=True)[1], time.astype(int)
-    seconds = np.bincount(np.unique(np.column_stack([cell, second]), axis=0)[:, 0])[cell]
-    return seconds > np.where(beyond > 0.5, 3, 60)
+def _seconds_there(ground: Floats, time: Floats, reach_s: float, frame_s: float) -> Floats:
+    """For how long something is seen in each candidate's place, within `reach_s` of it."""
+    points = np.column_stack([np.nan_to_num(ground, nan=1e3) / _SAME_PLACE_M, time / reach_s])
+    step = max(int(reach_s / 20), 1)  # a long reach needs no exact count
+    counted = points[np.rint(time / frame_s) % step == 0]
+    counts = KDTree(counted).query_ball_point(points, 1, np.inf, return_length=True)
+    return np.where(np.isnan(ground[:, 0]), 0, counts * step * frame_s)

@@ -51,6 +51,8 @@ def find_periods(
             periods.append([first, stop, way])
     found: list[tuple[float, float]] = []
     for first, stop, _ in periods:
+        played = first + np.flatnonzero(mixed[first:stop])
+        first, stop = int(played[0]), int(played[-1]) + 1
         start = _kick_off(first, is_lined_up, int(found[-1][1]) if found else 0)
         is_from_the_top = not found and start < _SHORTEST_BREAK_S
         end = duration_s if duration_s - stop < _SHORTEST_BREAK_S else float(stop)

@@ -45,6 +45,10 @@ class Sightings:
     def is_placed(self) -> Bools:
         return ~np.isnan(self.cameras[:, 0])
 
+    @property
+    def frame_s(self) -> float:
+        return float(np.median(np.diff(self.time))) if len(self.time) > 1 else 1.0
+
     def between(self, start: float, end: float) -> "Sightings":
         first, stop = np.searchsorted(self.time, [start, end])
         people, balls = (
