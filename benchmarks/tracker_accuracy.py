@@ -254,17 +254,46 @@ def pooled(games):
     }
 
 
-def score_games(model, matches=(), data=DATA):
+def score_games(model, matches=(), data=DATA, model_named=load_model):
     folders = [data / "rendered" / "train" / name for name in matches if name.startswith("game")]
-    games = []
+    games, rendered = [], [model_named(f"rendered-{task}") for task in ("status", "actions")]
     for folder in folders if matches else sorted(data.glob("rendered/test/*")):
         table = track(folder / "video.mp4", model=model)
-        actions = analyze(table, pitch=Pitch(), units="metres", model="rendered").actions
+        actions = analyze(table, pitch=Pitch(), units="metres", model=rendered).actions
         games.append(score_game(folder, table, actions))
     return pooled(games)
 
 
 PARTS = {"boxes": score_boxes, "tables": score_tables, "marks": score_marks, "games": score_games}
+
+
+def printed(part, figures):
+    for name, value in figures.items():
+        print(
+            f"{part:<8}{name:<24}{round(value, 3) if isinstance(value, float) else value}",
+            flush=True,
+        )
+    return figures
+
+
+def headlines(model, data, model_named):
+    """For the model's card, from the test data."""
+    boxes, tables, marks = (
+        printed(part, PARTS[part](model, (), data)) for part in ("boxes", "tables", "marks")
+    )
+    games = printed("games", score_games(model, (), data, model_named))
+    stills, placed = (f"{each['pictures']} real Bundesliga stills" for each in (boxes, marks))
+    simulated = f"{games['games']} simulated games of 5 minutes"
+    rows = [
+        ("Players found", tables["recall"], stills),
+        ("The ball, average precision", boxes["ball_ap"], stills),
+        ("Pictures placed within 1 m", marks["within_1_m"], placed),
+        ("Players in the right team", games["right_team"], simulated),
+        ("Kicks by the right team within 1 s, F1", games["kick_f1"], simulated),
+    ]
+    return [
+        {"measure": measure, "value": round(value, 3), "data": on} for measure, value, on in rows
+    ]
 
 
 def main():
@@ -276,12 +305,7 @@ def main():
     parser.add_argument("--matches", nargs="+", default=())
     options = parser.parse_args()
     for part in options.parts:
-        figures = PARTS[part](load_model(options.model), options.matches)
-        for name, value in figures.items():
-            print(
-                f"{part:<8}{name:<24}{round(value, 3) if isinstance(value, float) else value}",
-                flush=True,
-            )
+        printed(part, PARTS[part](load_model(options.model), options.matches))
 
 
 if __name__ == "__main__":

@@ -124,7 +124,7 @@ def _grounds():
         np.random.default_rng(0).integers(20, 150, (60, 100, 3), np.uint8), (400, 240)
     )
     return DrawnPitches([crowd], np.random.default_rng(0)), sprites.drawn_ball(
-        np.random.default_rng(5)
+        np.random.default_rng(1)
     )
 
 

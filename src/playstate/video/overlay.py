@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from playstate.core.arrays import Floats, Picture, Size
-from playstate.core.game import Pitch
+from playstate.core.game import KIT_COLOURS, Pitch
 from playstate.core.progress import Progress
 from playstate.video.camera import geometry
 from playstate.video.camera.markings import marking_points
@@ -19,7 +19,8 @@ from playstate.video.tracks.watch import square_size
 
 TAG = "playstate overlay"
 _WIDTH, _FASTEST_HZ = 1280, 30
-_TEAM_COLOURS = ((255, 70, 60), (40, 200, 255))
+_SPARE_COLOURS = [(255, 70, 60), (40, 200, 255)]  # for two kits of one colour
+_MAP_COLOUR = (75, 125, 75)
 _BALL_COLOUR, _LINE_COLOUR = (255, 235, 0), (255, 60, 255)
 _LONGEST_STEP_S = 0.3
 _MAP_SHARE = 0.17  # of the width
@@ -114,7 +115,9 @@ def _draw_markings(
 def _draw_found(
     picture: Picture, tracked: Tracked, found: dict[tuple[str, str], Floats], scale: Floats
 ) -> None:
-    colours = dict(zip([*tracked.teams, "ball"], [*_TEAM_COLOURS, _BALL_COLOUR], strict=True))
+    colours = dict(
+        zip([*tracked.teams, "ball"], [*_team_colours(tracked), _BALL_COLOUR], strict=True)
+    )
     for (team, player), values in found.items():
         left, top, width, height = np.rint(values[2:] * scale).astype(int).tolist()
         if team == "ball":
@@ -127,8 +130,8 @@ def _draw_found(
                 cv2.LINE_AA,
             )
         else:
-            cv2.rectangle(picture, (left, top), (left + width, top + height), colours[team], 1)
-            _write(picture, player[1:], (left, top - 4), colours[team], 0.38)
+            cv2.rectangle(picture, (left, top), (left + width, top + height), colours[team], 2)
+            _write(picture, player[1:], (left, top - 4), (255, 255, 255), 0.38)
     per_m, corner = _draw_map(picture, tracked.pitch)
     for (team, _), values in found.items():
         place = corner + per_m * (
@@ -146,12 +149,17 @@ def _draw_found(
         _write(picture, team, (int(corner[0]), int(corner[1]) - 32 + 18 * line), colours[team], 0.5)
 
 
+def _team_colours(tracked: Tracked) -> list[tuple[int, int, int]]:
+    first, second = (KIT_COLOURS[name] for name in tracked.colours)
+    return _SPARE_COLOURS if first == second else [first, second]
+
+
 def _draw_map(picture: Picture, pitch: Pitch) -> tuple[float, Floats]:
     """In the bottom left corner. Gives its pixels to a metre, and its top left."""
     per_m = _MAP_SHARE * picture.shape[1] / pitch.length
     sides = per_m * np.array([pitch.length, pitch.width])
     corner = np.array([14, picture.shape[0] - 14 - sides[1]])
-    picture[max(int(corner[1]) - 50, 0) : -6, 6 : int(sides[0]) + 22] //= 3
+    picture[max(int(corner[1]) - 50, 0) : -6, 6 : int(sides[0]) + 22] = _MAP_COLOUR
     ground, markings = marking_points(geometry.aimed_camera(np.ones(3), np.zeros(2), 1, pitch), 1.0)
     pixels = corner + sides / 2 + per_m * ground * [1, -1]
     _draw_markings(picture, pixels, markings, np.ones(len(pixels), bool), (190, 190, 190))

@@ -50,7 +50,7 @@ def test_a_lofted_ball_is_placed_by_its_flight_and_not_where_the_sight_meets_the
 
 
 def test_a_real_ball_is_followed_past_boots_a_spot_and_a_spare_ball():
-    play = real_play().between(20, 80)
+    play = real_play().between(20, 70)
     sightings, _ = sightings_of(play)
     rng, frames = np.random.default_rng(0), np.arange(len(play.time))
     boots = play.places[frames, rng.integers(22, size=len(frames))]

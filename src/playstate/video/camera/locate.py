@@ -27,7 +27,11 @@ _FEWEST_LINE_POINTS = 25
 _GROUND_WORTH = 2.0
 _LINE_SPREAD_CELLS = 0.9
 _NEAR_CELLS = 1.8
-_LEAST_EXPLAINED, _LEAST_CONFIRMED = 0.75, 0.55
+_SURE_NAME = 0.6
+_LEAST_EXPLAINED, _LEAST_CONFIRMED = 0.75, 0.7
+_LEAST_NAMED_ALIKE = 0.75
+_SMALLEST_PITCH, _LARGEST_PITCH = (86, 45), (122, 85)
+_LOWEST_M, _LOWEST_OVER_THE_PITCH_M = 1.5, 12.0
 _CLOSE_UP = 0.42  # a person's height, as a share of the picture's
 
 
@@ -37,11 +41,17 @@ class Located:
     evidence: list[Misses]
     explained: float  # the share of the lines in the picture that the camera accounts for
     confirmed: float  # the share of the lines that it expects which are there
+    named_alike: float  # of the lines that it accounts for, the share that the network names as it does
     doubt_m: float
 
     @property
     def fits(self) -> bool:
-        return self.explained >= _LEAST_EXPLAINED and self.confirmed >= _LEAST_CONFIRMED
+        return (
+            self.explained >= _LEAST_EXPLAINED
+            and self.confirmed >= _LEAST_CONFIRMED
+            and self.named_alike >= _LEAST_NAMED_ALIKE
+            and _is_possible(self.belief.camera)
+        )
 
     @property
     def is_sure(self) -> bool:
@@ -64,7 +74,7 @@ def locate(maps: PitchMaps, white: Picture, prior: Belief) -> Located:
     camera = fit_camera(starts[costs.argmin()], prior, [rough], 15).camera
     ground = _ground_misses(maps, np.sqrt(len(maps.ground) / _GROUND_WORTH))
     spread = _LINE_SPREAD_CELLS * maps.cell
-    is_named = maps.sureness > 0.6
+    is_named = maps.sureness > _SURE_NAME
     for slack in (12, 4, 1.5):
         named = line_misses(maps.line_points[is_named], maps.markings[is_named], slack * spread)
         camera = fit_camera(camera, prior, [ground, named], 8).camera
@@ -79,13 +89,16 @@ def locate(maps: PitchMaps, white: Picture, prior: Belief) -> Located:
 
 
 def judged(belief: Belief, evidence: list[Misses], maps: PitchMaps) -> Located:
-    distance = _nearest_markings(belief.camera, maps.line_points)[1]
+    markings, distance = _nearest_markings(belief.camera, maps.line_points)
+    is_explained = distance < _NEAR_CELLS * maps.cell
+    is_alike = (markings == maps.markings)[is_explained & (maps.sureness > _SURE_NAME)]
     expected = expected_paint(belief.camera, maps.size)[0]
     return Located(
         belief,
         evidence,
-        explained=float((distance < _NEAR_CELLS * maps.cell).sum() / max(len(distance), 1)),
+        explained=float(is_explained.sum() / max(len(distance), 1)),
         confirmed=float((maps.paint_near(expected) > 0.15).sum() / max(len(expected), 1)),
+        named_alike=float(is_alike.sum() / max(len(is_alike), 1)),
         doubt_m=doubt_m(belief, maps.size),
     )
 
@@ -96,7 +109,7 @@ def doubt_m(belief: Belief, size: Size) -> float:
     points = geometry.picture_grid(size, size[0] // 14)
     ground = on_ground(camera, points)
     is_pitch = geometry.beyond_lines(camera, ground) < 0
-    if is_pitch.sum() < 4 or camera[geometry.HEIGHT] < 1.5:
+    if is_pitch.sum() < 4:
         return np.inf
     if (
         np.median(geometry.standing_height(camera, ground[is_pitch]))
@@ -111,7 +124,14 @@ def doubt_m(belief: Belief, size: Size) -> float:
 
     slopes = with_slopes(places, camera)[1]
     variances = (belief.covariance @ slopes * slopes).sum(axis=0).reshape(-1, 2).sum(axis=1)
-    return float(np.sqrt(np.quantile(variances, 0.9)))
+    return float(np.sqrt(np.quantile(abs(variances), 0.9)))
+
+
+def _is_possible(camera: Floats) -> bool:
+    """The pitch is of a lawful size, and only a drone or a cable holds a camera over it."""
+    pitch, is_over = camera[geometry.PITCH], geometry.beyond_lines(camera, camera[None, geometry.X : geometry.Y + 1]) < -2
+    is_lawful = (pitch > _SMALLEST_PITCH).all() and (pitch < _LARGEST_PITCH).all()
+    return bool(is_lawful and camera[geometry.HEIGHT] > (_LOWEST_OVER_THE_PITCH_M if is_over[0] else _LOWEST_M))
 
 
 def _ground_misses(maps: PitchMaps, slack: float) -> Misses:

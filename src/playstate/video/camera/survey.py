@@ -12,6 +12,7 @@ from playstate.video.camera.fit import Belief, fit_camera, usual_camera
 from playstate.video.camera.geometry import PARAMETERS
 from playstate.video.camera.locate import Located, judged, locate, shows_pitch
 from playstate.video.camera.maps import PitchMaps
+from playstate.video.camera.markings import MARKINGS
 
 # What a camera on a tripod keeps from one view to the next, and how exactly. It does not turn about
 # its lens, its barrel changes with the zoom, and a pitch is not flat.
@@ -19,6 +20,9 @@ _STANDS = {geometry.X: 0.15, geometry.Y: 0.3, geometry.HEIGHT: 0.12, geometry.BA
 _PITCH = {geometry.LENGTH: 0.15, geometry.WIDTH: 0.15, geometry.ARC: 0.03}
 _GOOD_AGREEMENT, _PLAINLY_BETTER = 0.88, 0.05
 _STANDARD_WITHIN_M = 1.8
+# Alone it measures the width badly: a pixel there is half a metre, and boards stand just behind.
+_FAR_TOUCHLINE_DOUBT_M = 3.0
+_NEAR_TOUCHLINE = [each.name for each in MARKINGS].index("near touchline")
 _LEAST_KEPT = 0.93  # of a view's agreement, when it is fitted again from the common stand
 _LEAST_STAND_SHARE, _LEAST_STANDING_SHARE = 0.2, 0.6
 
@@ -107,15 +111,17 @@ def _pooled(views: Sequence[View], prior: Belief, shared: dict[int, float]) -> B
         mean = np.linalg.solve(information, np.average(pulls, axis=0, weights=weights))
     camera, covariance = prior.camera.copy(), prior.covariance * np.eye(PARAMETERS)
     camera[rows], covariance[block] = mean, np.linalg.inv(information)
-    return _standard_if_near(Belief(camera, np.linalg.inv(covariance)), prior)
+    return _standard_if_near(Belief(camera, np.linalg.inv(covariance)), prior, views)
 
 
-def _standard_if_near(stand: Belief, prior: Belief) -> Belief:
+def _standard_if_near(stand: Belief, prior: Belief, views: Sequence[View]) -> Belief:
     """Most pitches are exactly 105 × 68, and lines measure a pitch only to about a metre."""
     usual = prior.camera[geometry.PITCH]
     allowed = _STANDARD_WITHIN_M + 1.5 * np.sqrt(np.diag(stand.covariance))[geometry.PITCH]
+    if not any((view.maps.markings == _NEAR_TOUCHLINE).sum() >= 15 for view in views):
+        allowed[1] += _FAR_TOUCHLINE_DOUBT_M
     if (abs(stand.camera[geometry.PITCH] - usual) > allowed).any():
         return stand
     spreads = np.full(PARAMETERS, np.inf)
-    spreads[geometry.PITCH] = 0.3
+    spreads[geometry.PITCH] = 0.03
     return stand.joined(Belief.of(prior.camera, spreads))

@@ -47,13 +47,17 @@ def parse_teams(teams: Teams) -> list[tuple[str | None, str]]:
     return parsed
 
 
+def colour_names(shirts: Floats, grass: Floats) -> list[str]:
+    """For each shirt the nearest of KIT_COLOURS."""
+    return [list(KIT_COLOURS)[row.argmin()] for row in _distances(shirts, grass)]
+
+
 def team_names(
     shirts: Floats, grass: Floats, given: list[tuple[str | None, str]], left_team: int
 ) -> list[str]:
     """For the two `shirts` in order. `left_team` defends the left goal in the first period."""
-    distances = _distances(shirts, grass)
     if not given:
-        names = [list(KIT_COLOURS)[row.argmin()] for row in distances]
+        names = colour_names(shirts, grass)
         if names[0] != names[1]:
             return names
         shades = ("light", "dark") if shirts[0].sum() > shirts[1].sum() else ("dark", "light")
@@ -61,6 +65,7 @@ def team_names(
     (first_colour, first), (second_colour, second) = given
     is_swapped = left_team == 1
     if first_colour or second_colour:
+        distances = _distances(shirts, grass)
         apart = [
             distances[:, list(KIT_COLOURS).index(each)] if each else np.zeros(2)
             for each in (first_colour, second_colour)

@@ -25,7 +25,7 @@ from playstate.read.videos.recordings import video_periods
 from playstate.video.camera import geometry
 from playstate.video.file import Video, open_video
 from playstate.video.tracks.kits import Kits, learn_kits, outfield_colours
-from playstate.video.tracks.names import Teams, parse_teams, team_names
+from playstate.video.tracks.names import Teams, colour_names, parse_teams, team_names
 from playstate.video.tracks.people import place_people
 from playstate.video.tracks.periods import find_periods
 from playstate.video.tracks.rows import BALL, KEEPER, period_rows
@@ -51,7 +51,7 @@ class Tracked:
     table: pl.DataFrame
     pitch: Pitch
     teams: list[str]
-    shirts: Floats  # (2, 3) RGB
+    colours: list[str]  # of their shirts
     periods: list[FilmedPeriod]
     model: Model
 
@@ -113,7 +113,7 @@ def track_videos(
     names = team_names(kits.shirts, kits.grass, given_teams, left_team)
     del people
     table = _named(pl.concat(_rows(each, kits, pitch) for each in periods), names)
-    return Tracked(table, pitch, names, kits.shirts, periods, model)
+    return Tracked(table, pitch, names, colour_names(kits.shirts, kits.grass), periods, model)
 
 
 def _opened(paths: Sequence[Path]) -> list[Video]:
