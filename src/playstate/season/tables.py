@@ -102,7 +102,7 @@ def season_tables(rows: Sequence[MatchRows], notes: list[str]) -> dict[str, pl.D
             "and a player with no name there is whoever had that id. Name the clubs in "
             "fixtures.csv, with the columns match, home and away."
         )
-    if any(each.from_video and each.match["team_1"].split()[-1] in KIT_COLOURS for each in rows):
+    if any(each.from_video and each.match["team_1"] in KIT_COLOURS for each in rows):
         notes.append(
             "Teams from video are called by their colours, so all sides in one colour are added "
             "up. Name the clubs in fixtures.csv, with the columns match, home, away and home_kit."

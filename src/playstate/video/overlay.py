@@ -19,7 +19,6 @@ from playstate.video.tracks.watch import square_size
 
 TAG = "playstate overlay"
 _WIDTH, _FASTEST_HZ = 1280, 30
-_SPARE_COLOURS = [(255, 70, 60), (40, 200, 255)]  # for two kits of one colour
 _MAP_COLOUR = (75, 125, 75)
 _BALL_COLOUR, _LINE_COLOUR = (255, 235, 0), (255, 60, 255)
 _LONGEST_STEP_S = 0.3
@@ -116,7 +115,7 @@ def _draw_found(
     picture: Picture, tracked: Tracked, found: dict[tuple[str, str], Floats], scale: Floats
 ) -> None:
     colours = dict(
-        zip([*tracked.teams, "ball"], [*_team_colours(tracked), _BALL_COLOUR], strict=True)
+        zip([*tracked.teams, "ball"], [*map(KIT_COLOURS.__getitem__, tracked.colours), _BALL_COLOUR], strict=True)
     )
     for (team, player), values in found.items():
         left, top, width, height = np.rint(values[2:] * scale).astype(int).tolist()
@@ -147,11 +146,6 @@ def _draw_found(
         )
     for line, team in enumerate(tracked.teams):
         _write(picture, team, (int(corner[0]), int(corner[1]) - 32 + 18 * line), colours[team], 0.5)
-
-
-def _team_colours(tracked: Tracked) -> list[tuple[int, int, int]]:
-    first, second = (KIT_COLOURS[name] for name in tracked.colours)
-    return _SPARE_COLOURS if first == second else [first, second]
 
 
 def _draw_map(picture: Picture, pitch: Pitch) -> tuple[float, Floats]:

@@ -19,7 +19,7 @@ def test_teams_are_called_by_their_colours(light):
 
 
 def test_two_kits_of_one_colour_still_get_two_names():
-    assert named([(170, 50, 55), (215, 60, 60)]) == ["dark red", "light red"]
+    assert named([(170, 50, 55), (200, 55, 58)]) == ["maroon", "red"]
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,9 @@ _GROUND_WORTH = 2.0
 _LINE_SPREAD_CELLS = 0.9
 _NEAR_CELLS = 1.8
 _SURE_NAME = 0.6
-_LEAST_EXPLAINED, _LEAST_CONFIRMED = 0.75, 0.7
+_LEAST_EXPLAINED, _LEAST_CONFIRMED = 0.72, 0.7
+# Where a pixel of the network's view is more than this, as in a panorama, a wrong camera fits too.
+_COARSEST_M = 0.75
 _LEAST_NAMED_ALIKE = 0.75
 _SMALLEST_PITCH, _LARGEST_PITCH = (86, 45), (122, 85)
 _LOWEST_M, _LOWEST_OVER_THE_PITCH_M = 1.5, 12.0
@@ -42,6 +44,7 @@ class Located:
     explained: float  # the share of the lines in the picture that the camera accounts for
     confirmed: float  # the share of the lines that it expects which are there
     named_alike: float  # of the lines that it accounts for, the share that the network names as it does
+    pixel_m: float  # how much of the pitch's depth the network usually sees in one pixel
     doubt_m: float
 
     @property
@@ -50,6 +53,7 @@ class Located:
             self.explained >= _LEAST_EXPLAINED
             and self.confirmed >= _LEAST_CONFIRMED
             and self.named_alike >= _LEAST_NAMED_ALIKE
+            and self.pixel_m <= _COARSEST_M
             and _is_possible(self.belief.camera)
         )
 
@@ -99,6 +103,7 @@ def judged(belief: Belief, evidence: list[Misses], maps: PitchMaps) -> Located:
         explained=float(is_explained.sum() / max(len(distance), 1)),
         confirmed=float((maps.paint_near(expected) > 0.15).sum() / max(len(expected), 1)),
         named_alike=float(is_alike.sum() / max(len(is_alike), 1)),
+        pixel_m=_pixel_m(belief.camera, maps),
         doubt_m=doubt_m(belief, maps.size),
     )
 
@@ -125,6 +130,11 @@ def doubt_m(belief: Belief, size: Size) -> float:
     slopes = with_slopes(places, camera)[1]
     variances = (belief.covariance @ slopes * slopes).sum(axis=0).reshape(-1, 2).sum(axis=1)
     return float(np.sqrt(np.quantile(abs(variances), 0.9)))
+
+
+def _pixel_m(camera: Floats, maps: PitchMaps) -> float:
+    here, below = (on_ground(camera, maps.ground_points + [0, step]) for step in (0, maps.cell))
+    return float(np.median(np.nan_to_num(np.linalg.norm(below - here, axis=1), nan=np.inf)))
 
 
 def _is_possible(camera: Floats) -> bool:

@@ -51,7 +51,10 @@ def pitch_maps(network: Network, picture: Picture) -> PitchMaps:
     to_picture = VIEW_SIZE[0] / fitted * [1, size[1] / size[0]]
 
     paint = sigmoid(maps["paint"])
-    pixels = _evenly(_ridges(paint), _MOST_LINE_POINTS) * PAINT_CELL
+    pixels = _ridges(paint) * PAINT_CELL
+    # Boards and benches have lines too.
+    is_pitch = cv2.resize(maps["ground"][4], VIEW_SIZE)[tuple(pixels[:, ::-1].astype(int).T)] > -0.5
+    pixels = _evenly(pixels[is_pitch], _MOST_LINE_POINTS)
     columns, rows = (pixels // MARKING_CELL).astype(int).T
     chances = softmax(maps["markings"][:, rows, columns].T)
 

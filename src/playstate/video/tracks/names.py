@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import cv2
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
 from playstate.core.arrays import Floats
 from playstate.core.errors import Refusal
@@ -48,8 +49,8 @@ def parse_teams(teams: Teams) -> list[tuple[str | None, str]]:
 
 
 def colour_names(shirts: Floats, grass: Floats) -> list[str]:
-    """For each shirt the nearest of KIT_COLOURS."""
-    return [list(KIT_COLOURS)[row.argmin()] for row in _distances(shirts, grass)]
+    """The two different KIT_COLOURS that are nearest to the shirts."""
+    return [list(KIT_COLOURS)[at] for at in linear_sum_assignment(_distances(shirts, grass))[1]]
 
 
 def team_names(
@@ -57,11 +58,7 @@ def team_names(
 ) -> list[str]:
     """For the two `shirts` in order. `left_team` defends the left goal in the first period."""
     if not given:
-        names = colour_names(shirts, grass)
-        if names[0] != names[1]:
-            return names
-        shades = ("light", "dark") if shirts[0].sum() > shirts[1].sum() else ("dark", "light")
-        return [f"{shade} {names[0]}" for shade in shades]
+        return colour_names(shirts, grass)
     (first_colour, first), (second_colour, second) = given
     is_swapped = left_team == 1
     if first_colour or second_colour:
