@@ -11,7 +11,7 @@ import polars as pl
 
 from playstate.core import tables
 from playstate.core.results import Results
-from playstate.measures.players import COUNTS, MEASURES
+from playstate.measures.players import COLUMNS, MEASURES
 
 ENDS = {1: 2820.0, 2: 2700.0}
 # period, start, end, restart, team (0 or 1), player, x, y
@@ -67,8 +67,11 @@ def made(teams=("home", "away"), ids=None, names=None, unknown=(), **summary):
         totals |= {"minutes": 92.0, "seen_minutes": 92.0, "effective_minutes": metres and 60.0}
         totals |= {"distance_m": metres, "effective_distance_m": in_play}
         totals |= {"jogging_m": metres, "effective_jogging_m": in_play}
+        rates = {"m_per_minute": metres and round(metres / 92, 1)}
+        rates |= {"m_per_effective_minute": metres and in_play / 60}
+        rates |= {"rates_over": "minutes" if metres else "seen_minutes"}
         name = (names or {}).get(shirt, name)
-        players.append({"team": team[side], "player": id(shirt), **totals, "name": name})
+        players.append({"team": team[side], "player": id(shirt), **totals, **rates, "name": name})
     status = pl.concat(_status(period, unknown) for period in ENDS)
     return Results(
         "made",
@@ -76,9 +79,7 @@ def made(teams=("home", "away"), ids=None, names=None, unknown=(), **summary):
         status,
         pl.DataFrame(stoppages, schema=tables.STOPPAGES, orient="row"),
         actions.with_columns(pl.col("receiver").replace(ids or {}), pl.col("confidence").round(2)),
-        pl.DataFrame(players)
-        .cast(dict.fromkeys(MEASURES, pl.Float64))
-        .cast(dict.fromkeys(COUNTS, pl.Int64)),
+        pl.DataFrame(players).cast(dict(COLUMNS)).select(COLUMNS.names()),
     )
 
 

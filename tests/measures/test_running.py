@@ -34,7 +34,7 @@ def test_no_distance_crosses_a_gap():
 
 def test_each_speed_falls_in_its_band():
     motion = find_motion(straight_match([1.9, 2.1, 4.1, 5.6, 7.1], seconds=10))[0]
-    bands = distance_by_band(motion, distance_per_frame(motion))
+    bands = distance_by_band(motion.speed, distance_per_frame(motion))
     assert bands == pytest.approx(np.diag([19, 21, 41, 56, 71]), abs=0.01)
 
 

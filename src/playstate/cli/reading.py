@@ -27,7 +27,7 @@ OPTIONS: dict[str, Any] = {
             "--units",
             metavar="NAME",
             help="The units of a table's positions, where they are ambiguous: metres, centimetres, "
-            "metres-from-corner, centimetres-from-corner, 0-1 or 0-100.",
+            "yards, any of those with -from-corner, 0-1 or 0-100.",
         ),
     ],
     "roster": Annotated[

@@ -1,11 +1,11 @@
 """A match as it was tracked: a roster, and a few arrays for each period."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from playstate.core.arrays import Floats
+from playstate.core.arrays import Bools, Floats
 from playstate.core.game import Pitch
 
 
@@ -34,11 +34,32 @@ class Period:
     ball: Floats | None = None  # (frames, 3); z is NaN in a 2D track
     provider_in_play: Floats | None = None  # (frames,) 1, 0 or NaN; never a model's input
     boxes: Floats | None = None  # (frames, players, 4) x, y, w, h in video pixels
+    speed: Floats | None = None  # (frames, players) m/s, as a vest measured it
 
     @property
     def frame_s(self) -> float:
         """The usual time from one frame to the next."""
         return float(np.median(np.diff(self.time))) if len(self.time) > 1 else 0.04
+
+    def select(self, frames: Bools, columns: Bools | None = None) -> "Period":
+        """Only these frames, and perhaps only these players."""
+        if frames.all() and (columns is None or columns.all()):
+            return self
+        kept: dict[str, Any] = {}
+        for name, values in vars(self).items():
+            if isinstance(values, np.ndarray):
+                kept[name] = values[frames]
+                if columns is not None and name in ("positions", "boxes", "speed"):
+                    kept[name] = kept[name].compress(columns, axis=1)
+        return replace(self, **kept)
+
+
+class Spell(NamedTuple):
+    """A stay on the pitch within one period."""
+
+    period: int
+    start: float
+    end: float
 
 
 @dataclass(frozen=True)
@@ -61,6 +82,8 @@ class Match:
     # As the user set it, by period: 1 where the first team attacks towards +x, else -1.
     direction: dict[int, int] = field(default_factory=dict)
     filming: Filming | None = None
+    # By team and id, when the roster says that a player was on the pitch, whether seen or not.
+    spells: dict[tuple[str, str], list[Spell]] = field(default_factory=dict)
 
     @property
     def has_ball(self) -> bool:

@@ -12,7 +12,6 @@ from playstate.core.words import match_title
 from playstate.export.job import Job
 from playstate.export.output import AUTHOR
 from playstate.measures.effective_time import quarter_hours, share_in_play, time_lost
-from playstate.measures.players import with_rates
 
 _WIDEST = 100
 
@@ -26,7 +25,7 @@ def write(job: Job) -> bytes:
         "Periods": pl.DataFrame(periods),
         "Quarter-hours": quarter_hours(results),
         "Restarts": time_lost(results),
-        "Players": None if results.players is None else _name_first(with_rates(results.players)),
+        "Players": None if results.players is None else _name_first(results.players),
         "Stoppages": results.stoppages,
         "Actions": results.actions,
         "About": pl.DataFrame(_about(results), schema=["item", "value"], orient="row"),

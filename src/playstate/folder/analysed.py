@@ -11,6 +11,7 @@ from playstate.core.match import Match
 from playstate.folder.labelled import read_labelled
 from playstate.folder.layout import PLAYERS, find_table
 from playstate.read.tabular.table import read_table
+from playstate.read.tracking.quality import LATER_COUNTS
 
 
 def read_as_analysed(path: Path, summary: dict[str, Any]) -> LabelledMatch:
@@ -28,10 +29,16 @@ def read_as_analysed(path: Path, summary: dict[str, Any]) -> LabelledMatch:
         if is_users and Path(refusal.source).name == tracking.name:
             raise unlike from refusal
         raise
-    reading = json.loads(json.dumps(labelled.match.quality | {"notes": None}))
-    if is_users and reading != summary["data_quality"]["reading"] | {"notes": None}:
+    if is_users and _comparable(labelled.match.quality) != _comparable(
+        summary["data_quality"]["reading"]
+    ):
         raise unlike
     return replace(labelled, match=_with_names(labelled.match, path / PLAYERS))
+
+
+def _comparable(reading: dict[str, Any]) -> Any:
+    dropped = {k: n for k, n in reading.get("dropped", {}).items() if k not in LATER_COUNTS}
+    return json.loads(json.dumps(reading | {"notes": None, "dropped": dropped}))
 
 
 def _with_names(match: Match, players: Path) -> Match:

@@ -23,7 +23,7 @@ from playstate.folder.layout import (
 )
 from playstate.folder.migrate import migrated
 from playstate.folder.recount import recount_stored
-from playstate.measures.players import COLUMNS, MEASURES
+from playstate.measures.players import COLUMNS
 from playstate.read.labels import read_actions, read_stoppages
 from playstate.read.tabular.cells import to_numbers
 from playstate.read.tabular.table import read_table
@@ -111,8 +111,9 @@ def _read_status(path: Path) -> pl.DataFrame:
 
 def _read_players(path: Path) -> pl.DataFrame:
     """With those measures that the release which wrote it had."""
-    table = read_table(path, ["team", "player", "name"], MEASURES)
-    stored = [name for name in MEASURES if name in table]
+    named = ["team", "player", "name"]
+    table = read_table(path, named, [name for name in COLUMNS if name not in named])
+    stored = [name for name in table.columns if COLUMNS[name].is_numeric()]
     return table.with_columns(
         to_numbers(str(path), table[name]).cast(COLUMNS[name]) for name in stored
     )

@@ -19,7 +19,7 @@ _PIECE_FRAMES = 4096
 def tracking_table(match: Match) -> pl.DataFrame:
     """Frame by frame, the players in the match's order and then the ball.
 
-    There is a `z` column only if the ball has a height, and box columns only if there are boxes.
+    The ball's `z`, the boxes and the vests' own `speed` have columns only if the match has them.
     """
     return _in_pieces(match).collect()
 
@@ -34,6 +34,8 @@ def tracking_parquet(match: Match) -> bytes:
         "direction": match.direction,
         "live_frames_only": bool(match.quality.get("live_frames_only")),
     }
+    if match.spells:
+        about["spells"] = [[*who, *spell] for who, own in match.spells.items() for spell in own]
     if "from_video" in match.quality:
         about["from_video"] = match.quality["from_video"]
     file = io.BytesIO()
@@ -49,6 +51,8 @@ def _in_pieces(match: Match) -> pl.LazyFrame:
         measures += ["z"]
     if any(period.boxes is not None for period in match.periods):
         measures += BOX_COLUMNS
+    if any(period.speed is not None for period in match.periods):
+        measures += ["speed"]
     schema = {**_KEYS, **dict.fromkeys(measures, pl.Float32())}
     return pl.concat(
         pl.defer(partial(_rows, match, period, first, measures), schema=schema)
@@ -73,6 +77,8 @@ def _rows(match: Match, period: Period, first: int, measures: list[str]) -> pl.D
     for axis, name in enumerate(BOX_COLUMNS):
         if period.boxes is not None:
             wide[name][:, :-1] = period.boxes[frames, :, axis]
+    if period.speed is not None:
+        wide["speed"][:, :-1] = period.speed[frames]
 
     seen = ~np.isnan(wide["x"])
     column = pl.Series(np.broadcast_to(np.arange(len(ids), dtype=np.uint32), seen.shape)[seen])

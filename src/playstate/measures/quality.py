@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 
 from playstate.core.match import Match, Period
-from playstate.core.words import clock
+from playstate.core.words import clock, player_label
+from playstate.measures.running import as_the_roster_says
 from playstate.motion import Motion
 
 # A side with fewer than seven players may not play on, so a count outside this is the tracking's.
 _LAWFUL_SIDE = range(7, 12)
 _OVERFULL_S = 30.0
+_LOST_S = 30
 _EXCERPT_BEGINS_S = 60
 _LONGEST_EXCERPT_S = 1800
 
@@ -20,7 +22,11 @@ def data_quality(match: Match, motions: Sequence[Motion]) -> dict[str, Any]:
     periods = [_period_quality(match, *pair) for pair in zip(match.periods, motions, strict=True)]
     reading = {key: value for key, value in match.quality.items() if key != "notes"}
     return {
-        "notes": [*match.quality.get("notes", ()), *_notes(match, periods)],
+        "notes": [
+            *match.quality.get("notes", ()),
+            *_notes(match, periods),
+            *_lost_players(match, motions),
+        ],
         "reading": reading,
         "glitches": sum(period["glitches"] for period in periods),
         "periods": periods,
@@ -59,6 +65,36 @@ def _side(match: Match, period: Period, motion: Motion, team: int) -> dict[str, 
         "goalkeepers": [match.players[k].id for k in keepers if match.players[k].identified],
         "attacks": ("+x" if motion.attack[side][0] > 0 else "-x") if count.any() else None,
     }
+
+
+def _lost_players(match: Match, motions: Sequence[Motion]) -> Iterator[str]:
+    """Those whose tracks end for good before the match does, with nobody to take their place."""
+    last = motions[-1]
+    by_roster = [
+        as_the_roster_says(match, motion, motion.seen) for motion in motions if match.spells
+    ]
+    for column, player in enumerate(match.players):
+        seen_in = [at for at, motion in enumerate(motions) if motion.seen[:, column].any()]
+        if not player.identified or not seen_in:
+            continue
+        motion, side = motions[seen_in[-1]], last.team == last.team[column]
+        frame = np.flatnonzero(motion.seen[:, column])[-1]
+        span = _LOST_S * motion.rate_hz
+        when = f"{player_label(player.id, player.name)} of {player.team} is not seen after"
+        when += f" {clock(motion.time[frame])} of period {motion.period}"
+        if (player.team, player.id) in match.spells:
+            frames = sum(on[:, column].sum() for on in by_roster[seen_in[-1] + 1 :])
+            if frames + by_roster[seen_in[-1]][frame:, column].sum() > span:
+                yield f"{when}, but is on the pitch by the roster, which decides the minutes."
+        elif motion is not last or len(motion.time) - frame > span:
+            before = motion.seen[max(frame - span, 0) : frame + 1, side].sum(axis=1)
+            after = last.seen[frame + 1 if motion is last else 0 :, side].sum(axis=1)[: 5 * span]
+            is_steady = np.mean(before == before.max()) > 0.9 and before.max() in _LAWFUL_SIDE
+            if is_steady and after.max() < before.max():
+                yield (
+                    f"{when}, and nobody comes on. If that is lost tracking and no sending-off, "
+                    "give a roster with the columns on and off."
+                )
 
 
 def _notes(match: Match, periods: list[dict[str, Any]]) -> Iterator[str]:

@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from playstate.core.arrays import Bools, Floats, length, runs
+from playstate.core.arrays import Bools, Floats, runs, within
+from playstate.core.match import Match
 from playstate.motion import Motion
 
 # Below this smoothed speed a player stands, and what moves is the tracking system's jitter.
 STANDING_M_S = 0.3
 _SHORTEST_REST_S = 60.0
 _SMALLEST_TEAM = 7
+_FULL_TEAM = 11
 # Where each band begins: the usual 7.2, 14.4, 19.8 and 25.2 km/h.
 SPEED_BANDS_M_S = {
     "walking": 0.0,
@@ -33,8 +35,7 @@ def distance_per_frame(motion: Motion) -> Floats:
 
     Speed is integrated by the trapezoid rule over each unbroken run, so none crosses a gap.
     """
-    speed = length(motion.velocity)
-    moving_speed = np.where(speed >= STANDING_M_S, speed, 0)
+    moving_speed = np.where(motion.speed >= STANDING_M_S, motion.speed, 0)
     return moving_speed * seconds_per_frame(motion.seen, motion.rate_hz)
 
 
@@ -55,9 +56,20 @@ def on_pitch(motion: Motion) -> Bools:
     return present
 
 
-def distance_by_band(motion: Motion, distance: Floats) -> Floats:
+def as_the_roster_says(match: Match, motion: Motion, present: Bools) -> Bools:
+    """`present`, with each player on for their spells in the roster, unless the team is full."""
+    present = present.copy()
+    for column, player in enumerate(match.players):
+        spells = match.spells.get((player.team, player.id), ())
+        spans = [(start, end + 1e-3) for period, start, end in spells if period == motion.period]
+        if spans:
+            has_room = motion.seen[:, motion.team == motion.team[column]].sum(axis=1) < _FULL_TEAM
+            present[:, column] |= within(motion.time, np.array(spans)) & has_room
+    return present
+
+
+def distance_by_band(speed: Floats, distance: Floats) -> Floats:
     """Adds up a (frames, players) `distance` into (speed bands, players)."""
-    speed = length(motion.velocity)
     at_or_above = [
         np.sum(distance * (speed >= lowest), axis=0, dtype=float)
         for lowest in SPEED_BANDS_M_S.values()

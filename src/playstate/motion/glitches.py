@@ -13,15 +13,6 @@ _SHORTEST_PIECE_S = 1.0
 _BRIDGE_SPEED_SLACK_MS = 2.5
 
 
-def estimate_jitter(time: Floats, xy: Floats) -> float:
-    """The standard deviation in metres of the white noise on each coordinate."""
-    middle = np.linspace(1, len(time) - 2, min(len(time) - 2, 2000)).astype(int)
-    share = (time[middle] - time[middle - 1]) / (time[middle + 1] - time[middle - 1])
-    expected = xy[middle - 1] + share[:, None] * (xy[middle + 1] - xy[middle - 1])
-    # Under pure noise, the median of this distance is √(1.5 · 2 ln 2) deviations.
-    return float(np.median(length(xy[middle] - expected))) / 1.44
-
-
 def find_jumps(time: Floats, xy: Floats, jitter_m: float) -> Bools:
     """The samples at which the track jerks, and the short pieces between such jerks."""
     step_s = np.diff(time).astype(np.float32)

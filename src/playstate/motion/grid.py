@@ -11,7 +11,7 @@ from playstate.core.match import Match, Period
 from playstate.core.parallel import side_by_side
 from playstate.motion.ball import resample_ball
 from playstate.motion.sides import find_sides
-from playstate.motion.smoothing import smooth_track
+from playstate.motion.smoothing import smooth_speed, smooth_track
 
 RATE_HZ = 5
 
@@ -26,6 +26,8 @@ class Motion:
     position: Floats  # (frames, players, 2) m
     velocity: Floats  # m/s
     acceleration: Floats  # m/s²
+    # (frames, players) m/s, for measuring. Unlike `velocity`, noise does not lower its peaks.
+    speed: Floats
     ball: Floats | None  # (frames, 3), resampled but not smoothed
     team: Ints  # (players,) an index into Match.teams
     attack: Floats  # (players,) 1 if the player's team attacks towards +x, else -1
@@ -48,6 +50,12 @@ def period_motion(match: Match, period: Period, rate_hz: int = RATE_HZ) -> Motio
     columns = period.positions.transpose(1, 0, 2)
     tracks = [smooth_track(period.time, xy, time, rate_hz) for xy in columns]
     position, velocity, acceleration = np.stack([track.derivatives for track in tracks], axis=2)
+    speed = np.stack([track.speed for track in tracks], axis=1)
+    if period.speed is not None:
+        own = np.stack(
+            [smooth_speed(period.time, each, time, rate_hz) for each in period.speed.T], 1
+        )
+        speed = np.where(np.isnan(own + speed), speed, own)
     team = np.array([match.teams.index(player.team) for player in match.players])
     attack, keeper = find_sides(match, period, team)
     return Motion(
@@ -57,6 +65,7 @@ def period_motion(match: Match, period: Period, rate_hz: int = RATE_HZ) -> Motio
         position=position,
         velocity=velocity,
         acceleration=acceleration,
+        speed=speed,
         ball=None if period.ball is None else resample_ball(period.time, period.ball, time),
         team=team,
         attack=attack,

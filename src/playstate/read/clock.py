@@ -10,6 +10,7 @@ from playstate.read.blocks import blocks, look_up
 NOMINAL_START_S = {2: 2700, 3: 5400, 4: 6300, 5: 7200}
 # No period has this much added time, so a later time is on the match's clock.
 _MOST_ADDED_S = 900
+_LONGEST_BREAK_S = 1200
 _STRAY_GAP_S = 60
 _STRAY_SHARE = 0.02
 _TICKS_PER_S = 1000
@@ -20,7 +21,9 @@ TIMES_OF_DAY = f"{_SECONDS}, or the times of day of the periods with --periods"
 def nominal_start(period: int, first: float, last: float) -> int:
     """What to take off a period's times if they are on the match's clock, else 0."""
     start = NOMINAL_START_S.get(period, 0)
-    on_match_clock = first >= start - 1 or (first >= start - 300 and last > start + _MOST_ADDED_S)
+    on_match_clock = first >= start - 1 or (
+        first >= start - _LONGEST_BREAK_S and last > start + _MOST_ADDED_S
+    )
     return start if on_match_clock else 0
 
 

@@ -9,7 +9,7 @@ import polars as pl
 from playstate.core.game import ACTIONS
 from playstate.core.results import Results
 from playstate.core.words import plural, term
-from playstate.measures.players import BANDS, COUNTS, EFFECTIVE_BANDS, LEAST_SHARE, with_rates
+from playstate.measures.players import BANDS, COUNTS, EFFECTIVE_BANDS, LEAST_SHARE
 from playstate.measures.running import SPEED_BANDS_M_S
 from playstate.report.markup import Cell, Column, Html, bar, legend, number, section, table, tag
 from playstate.report.teams import team_chip, team_class
@@ -22,10 +22,11 @@ _PLAYER = Column("Player", "text.who")
 def sections(results: Results) -> Iterator[Html]:
     if results.players is None or results.players.is_empty():
         return
-    players = with_rates(results.players)
+    players = results.players
     sides = [(team, own) for team in results.teams if len(own := players.filter(team=team))]
     unmeasured = players["distance_m"].null_count()
     why = f"Totals need a player to be seen for {LEAST_SHARE:.0%} of the time."
+    why += " Other rates are over the time seen, and are marked *."
     if unmeasured == len(players):
         seen = (_team_block(results, team, _seen(results, own)) for team, own in sides)
         lead = f"No player is tracked enough for totals of running or actions. {why}"
@@ -33,6 +34,10 @@ def sections(results: Results) -> Iterator[Html]:
         return
 
     lead = "Metres in play per minute in play compares matches with more or fewer stoppages fairly."
+    if (share := players.select(pl.sum("estimated_m") / pl.sum("distance_m")).item()) >= 0.005:
+        lead += (
+            f" {share:.0%} of the metres are estimated, for time in which a player was not seen."
+        )
     longest = max(players["distance_m"].drop_nulls())
     yield section(
         "Running",
@@ -86,17 +91,24 @@ def _running(results: Results, players: pl.DataFrame, longest: float) -> Html:
 
     def cells(row: dict[str, Any]) -> list[Any]:
         total, effective = row["distance_m"] or 0, row["effective_distance_m"] or 0
-        kind, rate = team_class(results, row["team"]), number(row["m_per_effective_minute"])
+        kind, rate = team_class(results, row["team"]), _rate(row, "m_per_effective_minute")
         return [
             _who(results, row),
             *(number(row[name], minutes) for name in ("minutes", "effective_minutes")),
             bar(longest, (kind, effective), (f"{kind}.pale", total - effective)),
-            *(number(row[name]) for name in ("distance_m", "effective_distance_m", "m_per_minute")),
+            *(number(row[name]) for name in ("distance_m", "effective_distance_m")),
+            _rate(row, "m_per_minute"),
             Cell(tag("strong", rate.content), rate.value),
             *(number(row[name]) for name in (*BANDS, *EFFECTIVE_BANDS)),
         ]
 
     return table(columns, map(cells, players.rows(named=True)), sortable=True)
+
+
+def _rate(row: dict[str, Any], name: str) -> Cell:
+    cell = number(row[name])
+    is_partial = row["distance_m"] is None and row[name] is not None
+    return Cell([cell.content, "*"], cell.value) if is_partial else cell
 
 
 def _actions(results: Results, players: pl.DataFrame, team: str) -> Html:
@@ -117,9 +129,19 @@ def _actions(results: Results, players: pl.DataFrame, team: str) -> Html:
 
 
 def _seen(results: Results, players: pl.DataFrame) -> Html:
-    columns = [_PLAYER, Column("Minutes, first to last seen"), Column("Minutes seen")]
+    columns = [
+        _PLAYER,
+        Column("Minutes"),
+        Column("Minutes seen"),
+        Column(["m/min", tag("small", "while seen")]),
+    ]
     rows = (
-        [_who(results, row), number(row["minutes"]), number(row["seen_minutes"])]
+        [
+            _who(results, row),
+            number(row["minutes"]),
+            number(row["seen_minutes"]),
+            _rate(row, "m_per_minute"),
+        ]
         for row in players.rows(named=True)
     )
     return table(columns, rows, sortable=True)

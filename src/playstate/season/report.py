@@ -210,7 +210,8 @@ def _squad(team: str, players: pl.DataFrame, tables: Tables) -> Iterator[Html]:
 def _outing(row: dict[str, Any] | None, match: dict[str, Any], usual: float | None) -> Cell:
     if row is None:
         return Cell(None, None)
-    if (rate := row["m_per_effective_minute"]) is None:
+    rate = row["m_per_effective_minute"]
+    if rate is None or row["effective_distance_m"] is None:
         return number(None)
     steps = min(int(abs(rate / usual - 1) / _NOTABLE_CHANGE), 2) if usual else 0
     shade = f".{'above' if usual and rate > usual else 'below'}-{steps}" if steps else ""

@@ -11,7 +11,7 @@ from playstate.core.errors import Refusal
 from playstate.core.game import ACTIONS, RESTARTS
 from playstate.core.results import Results
 from playstate.measures.effective_time import share_in_play, time_lost
-from playstate.measures.players import COUNTS, MEASURES, with_rates
+from playstate.measures.players import COUNTS, MEASURES, RATES
 from playstate.read.names import natural
 from playstate.season.fixtures import Fixture
 from playstate.season.spelling import first_spellings
@@ -21,6 +21,7 @@ SIDES = ("home", "away")
 _TIMES = ["duration_s", "effective_s", "stopped_s", "unknown_s"]
 _RESTARTS = [f"{kind}_{unit}" for kind in RESTARTS for unit in ("restarts", "s")]
 _LOST = ["restarts", "restart_s", *_RESTARTS]
+_FIGURES = [*MEASURES, *RATES, "rates_over"]
 _DISTANCES = ["distance_m", "effective_distance_m"]
 
 
@@ -69,7 +70,7 @@ def match_rows(task: Task, results: Results, fixture: Fixture) -> MatchRows:
             }
         )
     players = results.players.select(
-        pl.lit(task.name).alias("match"), pl.col("team").replace(clubs), "player", "name", *MEASURES
+        pl.lit(task.name).alias("match"), pl.col("team").replace(clubs), "player", "name", *_FIGURES
     )
     notes = results.summary["data_quality"]["notes"]
     return MatchRows(task.folder, match, teams, players, results.summary["models"], notes)
@@ -91,7 +92,7 @@ def season_tables(rows: Sequence[MatchRows], notes: list[str]) -> dict[str, pl.D
     matches = matches.with_columns(pl.col("team_1", "team_2").replace(clubs))
     team_matches = team_matches.with_columns(pl.col("team", "opponent").replace(clubs))
     players = players.with_columns(pl.col("team").replace(clubs), pl.col("name").replace(names))
-    player_matches = with_rates(_identified(players))
+    player_matches = _identified(players)
     if team_matches.drop_nulls("opponent")["team"].is_in(SIDES).any():
         notes.append(
             "Some matches name no clubs, so “home” and “away” add up all home and all away sides, "
@@ -155,7 +156,7 @@ def _identified(players: pl.DataFrame) -> pl.DataFrame:
     with_id = pl.format("{} ({})", "name", "player")
     person = pl.when(pl.col("person").any().over("team", "name")).then(with_id).otherwise("name")
     return players.select(
-        "match", "team", pl.coalesce(person, "player").alias("person"), "player", "name", *MEASURES
+        "match", "team", pl.coalesce(person, "player").alias("person"), "player", "name", *_FIGURES
     )
 
 
@@ -168,5 +169,19 @@ def _player_totals(player_matches: pl.DataFrame) -> pl.DataFrame:
         pl.col("minutes").sum().alias("all_minutes"),
         is_measured.sum().cast(pl.Int64).alias("measured_matches"),
         *(_sum(name, is_measured) for name in MEASURES),
+        _rate("m_per_minute", "minutes", is_measured),
+        _rate("m_per_effective_minute", "effective_minutes", is_measured),
+        rates_over=pl.when(is_measured.any())
+        .then(pl.lit("minutes"))
+        .otherwise(pl.lit("seen_minutes")),
     )
-    return with_rates(totals).sort("team", maintain_order=True)
+    return totals.sort("team", maintain_order=True)
+
+
+def _rate(name: str, minutes: str, is_measured: pl.Expr) -> pl.Expr:
+    """The matches' own rates, weighted by their minutes; with no match measured, by those seen."""
+    weight = (
+        pl.when(is_measured.any()).then(pl.col(minutes) * is_measured).otherwise("seen_minutes")
+    )
+    weight = weight * pl.col(name).is_not_null()
+    return ((pl.col(name) * weight).sum() / weight.sum()).fill_nan(None).round(1).alias(name)

@@ -23,6 +23,7 @@ ALIASES = {
     "z": "pos_z z_pos position_z z_position z_coord z_coordinate coordinates_z location_z",
     "latitude": "lat gps_lat gps_latitude",
     "longitude": "lon lng long gps_lon gps_long gps_longitude",
+    "speed": "velocity gps_speed gps_velocity raw_velocity smooth_velocity doppler_speed vel v",
     "name": "player_name player_display_name full_name athlete athlete_name",
     "number": "jersey_number jersey_no jersey shirt_number shirt_no shirt squad_number no nr",
     "role": "position pos",
@@ -38,7 +39,7 @@ ALIASES = {
 _UNIT = re.compile(
     r"(?:[ _]*[(\[](?=.*[)\]]$)|(?:[ _]in)?[ _])"
     r"(s|secs?|seconds|ms|milliseconds|utc|iso-utc|local|m|metres|meters|cm|mm|yds?|yards|ft|px"
-    r"|deg|degrees|°)[)\]]?$"
+    r"|deg|degrees|°|m/s|mps|km/h|kmh|kph|mph|knots)[)\]]?$"
 )
 # How many make a second or a metre. Centimetres are told from the positions.
 _DIVISORS = dict.fromkeys(("ms", "milliseconds", "mm"), 1000.0) | {"ft": 1 / 0.3048}

@@ -23,7 +23,7 @@ _LENGTHS = ("x", "y", "z", "end_x", "end_y", *BOXES)
 NUMBERS = {
     *("period", "time", "start", "end", "provider_time", "received_time"),
     *_LENGTHS,
-    *("latitude", "longitude", "confidence", "probability", "in_play"),
+    *("latitude", "longitude", "confidence", "probability", "in_play", "speed"),
 }
 _PRECISE = ("time", "seconds", "latitude", "longitude")
 

@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from playstate.core.arrays import Bools, Floats, nearest
+from playstate.core.arrays import Bools, Floats, Ints, nearest
 from playstate.core.errors import Refusal
 from playstate.core.game import Pitch
 from playstate.core.limits import MOST_PERIODS
@@ -15,47 +15,45 @@ from playstate.read import clock
 from playstate.read.blocks import count_each, look_up
 from playstate.read.names import refuse_a_third_team
 from playstate.read.options import ReadOptions
-from playstate.read.tracking import frames, quality, strays
+from playstate.read.tracking import quality, strays
+from playstate.read.tracking.axes import are_swapped
 from playstate.read.tracking.ball import with_ball
-from playstate.read.tracking.bench import find_playing, refuse_play_outside
+from playstate.read.tracking.bench import find_off_the_bench, find_playing, refuse_play_outside
 from playstate.read.tracking.direction import refuse_a_change_of_ends
 from playstate.read.tracking.find_units import find_units
+from playstate.read.tracking.match_time import is_shoot_out, match_time
+from playstate.read.tracking.own_speed import with_checked_speed
 from playstate.read.tracking.periods import lay_out_periods
-from playstate.read.tracking.pitch import find_pitch, parse_pitch
-from playstate.read.tracking.roster import give_teams, read_roster
+from playstate.read.tracking.pitch import find_pitch, parse_pitch, refuse_yards
+from playstate.read.tracking.repeats import mend_period, with_mended_ball
+from playstate.read.tracking.roster import Roster, give_teams, read_roster
 from playstate.read.tracking.samples import NO_TEAM, BallStatus, RawTracking, Samples
-from playstate.read.tracking.units import NAME_THEM, named_units
+from playstate.read.tracking.shift import find_shift
+from playstate.read.tracking.units import NAME_THEM, Units, named_units
 
 _MOST_IN_A_TEAM = 14
+_OWN_NUMBER = "Give each half its own number in the column period"
+_OWN_TIMES = "Give each half as a period, without half-time"
 
 
 def assemble(raw: RawTracking, options: ReadOptions) -> Match:
     """Units, pitch and clock come from the players alone. The ball is added last."""
-    roster, encoding, units = options.roster, options.encoding, options.units
     source, dropped = raw.source, Counter(raw.dropped)
     lacks_teams = any(track.team == NO_TEAM for track in raw.tracks)
     if lacks_teams:
-        raw = replace(raw, tracks=give_teams(raw.tracks, roster, encoding))
+        raw = replace(raw, tracks=give_teams(raw.tracks, options.roster, options.encoding))
     people, ball = _people_and_ball(raw, dropped)
+    notes = list(raw.notes)
+    if raw.units is None and are_swapped(source, people, knows_units=bool(options.units)):
+        people, ball = (replace(each, x=each.y, y=each.x) for each in (people, ball))
+        notes.append("x ran across the pitch, so x and y were exchanged.")
     raw = replace(raw, samples=people)  # lets go of the first copy
-    pitch = parse_pitch(options.pitch) or raw.pitch
-    scale = raw.units or (
-        named_units(source, units) if units else find_units(source, people, pitch)
-    )
     tracked = _tracked(raw, people)
-    sheet = None if roster is None else read_roster(roster, tracked, encoding)
-
-    unit_m = scale.metres_per_unit(pitch or Pitch())[0]
-    players, periods = lay_out_periods(raw, people, sheet, unit_m, dropped)
-    notes = raw.notes + (sheet.notes if sheet else []) + quality.too_slow(periods)
-    if pitch is None:
-        pitch, estimated = find_pitch(source, periods, scale)
-        notes += estimated
-    for period in periods:
-        scale.convert(period.positions, pitch)
-        dropped["stray_positions"] += strays.blank_strays(period.positions)
-    if dropped["stray_positions"] > 0.5 * len(people):
-        raise Refusal(source, f"as {scale.name}, most positions are far off the pitch", NAME_THEM)
+    sheet = (
+        None if options.roster is None else read_roster(options.roster, tracked, options.encoding)
+    )
+    notes += sheet.notes if sheet else []
+    players, periods, scale, pitch = _on_the_pitch(raw, options, sheet, dropped, notes)
 
     starts = {
         period.number: 0
@@ -64,33 +62,142 @@ def assemble(raw: RawTracking, options: ReadOptions) -> Match:
         for period in periods
     }
     periods = [replace(p, time=(p.time - starts[p.number]).round(6)) for p in periods]
-    for period in periods:
-        if sheet:
-            on = [sheet.is_on(player, period.number, period.time) for player in players]
-            dropped["outside_roster_times"] += _keep_only(period, np.stack(on, axis=1))
-        if raw.has_bench:
-            playing = find_playing(period, np.array([p.team for p in players]), pitch)
-            is_timed = np.array([bool(sheet and sheet.has_times(p)) for p in players])
-            dropped["bench"] += _keep_only(period, playing | is_timed)
+    # What playstate wrote has been through these steps, or comes from its own tracker.
+    stale = {p.number: p.time[mend_period(p, dropped)] for p in periods if not raw.own_file}
+    shift = _centre(raw, players, periods, pitch, notes)
+    _keep_those_playing(raw, sheet, players, periods, pitch, dropped)
+    spans = {} if raw.own_file else _keep_match_time(raw, sheet, players, periods, dropped, notes)
     players, periods = _without_the_unseen(source, players, periods)
     if raw.has_bench:
         refuse_play_outside(source, periods, pitch)
         notes += quality.never_playing(raw.tracks, players)
     if lacks_teams:
         _refuse_crowds(source, players, periods)
-    for period in periods:
-        refuse_a_change_of_ends(source, players, period)
+    identified = np.array([player.identified for player in players])
+    for period in () if raw.own_file else periods:
+        remedy = _OWN_TIMES if raw.has_bench else _OWN_NUMBER
+        refuse_a_change_of_ends(source, period, _sides(players), identified, remedy)
 
-    if options.use_ball:
-        periods = [with_ball(p, ball, starts[p.number], scale, pitch, dropped) for p in periods]
+    if not raw.own_file:
+        periods = [with_checked_speed(period) for period in periods]
     live_frames_only = raw.live_frames_only
+    if options.use_ball:
+        for at, period in enumerate(periods):
+            start, span = starts[period.number], spans.get(period.number, (-np.inf, np.inf))
+            own = ball.keep((ball.time - start >= span[0]) & (ball.time - start < span[1]))
+            period = with_ball(period, own, start, scale, pitch, dropped)
+            if period.ball is not None:
+                period.ball[:, :2] -= shift
+            periods[at] = with_mended_ball(period, stale.get(period.number, period.time[:0]))
     if live_frames_only is None:
-        live_frames_only = quality.is_live_frames_only(periods, players, raw.status)
+        live_frames_only = quality.is_live_frames_only(periods, players, raw.status, stale)
     found = quality.describe(dropped, live_frames_only, notes) | raw.facts
     if raw.status and not live_frames_only:
         periods = [_with_status(p, raw.status, starts[p.number]) for p in periods]
     teams = tuple(dict.fromkeys(player.team for player in players))
-    return Match(source, teams, players, tuple(periods), pitch, found, direction=raw.direction)
+    spells = sheet.stays(players, periods) if sheet and sheet.has_time_columns else raw.spells
+    return Match(source, teams, players, tuple(periods), pitch, found, raw.direction, spells=spells)
+
+
+def _on_the_pitch(
+    raw: RawTracking,
+    options: ReadOptions,
+    sheet: Roster | None,
+    dropped: Counter[str],
+    notes: list[str],
+) -> tuple[tuple[Player, ...], list[Period], Units, Pitch]:
+    """The columns, and the periods in metres from the centre spot."""
+    source, people, units = raw.source, raw.samples, options.units
+    pitch = parse_pitch(options.pitch) or raw.pitch
+    scale = raw.units or (
+        named_units(source, units) if units else find_units(source, people, pitch)
+    )
+    unit_m = scale.metres_per_unit(pitch or Pitch())[0]
+    players, periods = lay_out_periods(raw, people, sheet, unit_m, dropped)
+    notes += quality.too_slow(periods)
+    if not raw.units and not units:
+        refuse_yards(source, periods, scale, pitch)
+    if pitch is None:
+        pitch, estimated = find_pitch(source, periods, scale)
+        notes += estimated
+    for period in periods:
+        scale.convert(period.positions, pitch)
+        dropped["stray_positions"] += strays.blank_strays(period.positions)
+    if dropped["stray_positions"] > 0.5 * len(people):
+        raise Refusal(source, f"as {scale.name}, most positions are far off the pitch", NAME_THEM)
+    return players, periods, scale, pitch
+
+
+def _sides(players: tuple[Player, ...]) -> Ints:
+    return np.array([player.team != players[0].team for player in players], int)
+
+
+def _centre(
+    raw: RawTracking,
+    players: tuple[Player, ...],
+    periods: list[Period],
+    pitch: Pitch,
+    notes: list[str],
+) -> Floats:
+    """Takes any shift off the positions, and gives it. A provider's origin is beyond doubt."""
+    if raw.units and not raw.has_bench:
+        return np.zeros(2, np.float32)
+    remedy = "Check --corners, and that --periods begin at the kick-offs" if raw.pitch else None
+    shift = find_shift(raw.source, periods, _sides(players), pitch, remedy)
+    if shift.any():
+        for period in periods:
+            period.positions[:] -= shift
+        notes.append(
+            f"Kick-offs and the lines put the centre spot at ({shift[0]:.1f}, {shift[1]:.1f}) m,"
+            " so all positions were moved by that."
+        )
+    return shift
+
+
+def _keep_those_playing(
+    raw: RawTracking,
+    sheet: Roster | None,
+    players: tuple[Player, ...],
+    periods: list[Period],
+    pitch: Pitch,
+    dropped: Counter[str],
+) -> None:
+    is_timed = np.array([bool(sheet and sheet.has_times(player)) for player in players])
+    for period in periods:
+        if sheet:
+            on = [sheet.is_on(player, period.number, period.time) for player in players]
+            dropped["outside_roster_times"] += _keep_only(period, np.stack(on, axis=1))
+        if raw.has_bench:
+            playing = find_playing(period, _sides(players), pitch)
+            dropped["bench"] += _keep_only(period, playing | is_timed)
+        elif not raw.own_file and not (playing := find_off_the_bench(period, pitch)).all():
+            dropped["substitutes"] += _keep_only(period, playing | is_timed)
+
+
+def _keep_match_time(
+    raw: RawTracking,
+    sheet: Roster | None,
+    players: tuple[Player, ...],
+    periods: list[Period],
+    dropped: Counter[str],
+    notes: list[str],
+) -> dict[int, tuple[float, float]]:
+    """Gives each period's first and last time, for the ball."""
+    if len(periods) > 1 and is_shoot_out(periods[-1]):
+        notes.append(f"Period {periods[-1].number} is a shoot-out, which is not match time.")
+        dropped["not_match_time"] += _keep_only(periods.pop(), np.array(False))
+    spans = {}
+    for period in periods:
+        start, end = spans[period.number] = match_time(period, _sides(players))
+        if start > 0 and sheet and any(map(sheet.has_times, players)):
+            cause = f"period {period.number} kicks off at {start:.0f} s, unlike the roster's clock"
+            raise Refusal(raw.source, cause, "Count each period's time from its kick-off")
+        if start > 0:
+            notes.append(f"Period {period.number} kicks off at {start:.0f} s of its clock.")
+        if np.isfinite([start, end]).any():
+            is_play = (period.time >= start) & (period.time < end)
+            dropped["not_match_time"] += _keep_only(period, is_play[:, None])
+    return spans
 
 
 def _people_and_ball(raw: RawTracking, dropped: Counter[str]) -> tuple[Samples, Samples]:
@@ -153,7 +260,7 @@ def _without_the_unseen(
     if not columns.any():
         raise _no_players(source)
     kept = [
-        frames.select(period, np.logical_or.reduce(mask, axis=1), columns)
+        period.select(np.logical_or.reduce(mask, axis=1), columns)
         for period, mask in zip(periods, seen, strict=True)
         if mask.any()
     ]

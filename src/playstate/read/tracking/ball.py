@@ -80,4 +80,5 @@ def _on_frames(period: Period, ball_time: Floats, track: Floats) -> Period:
         np.insert(period.positions, at, np.nan, axis=0),
         np.insert(on_frames, at, track[alone], axis=0),
         boxes=None if period.boxes is None else np.insert(period.boxes, at, np.nan, axis=0),
+        speed=None if period.speed is None else np.insert(period.speed, at, np.nan, axis=0),
     )

@@ -4,11 +4,13 @@ import numpy as np
 
 from playstate.core.arrays import Bools, Floats, length, runs
 from playstate.core.errors import Refusal
-from playstate.core.game import Pitch
+from playstate.core.game import GOAL_AREA_HALF_WIDTH_M, Pitch
 from playstate.core.match import Period
+from playstate.read.tracking.frames import each_second
 
 # GPS is a metre or two out, so only this far inside the lines is surely on the pitch.
 _SURELY_INSIDE_M = 2.5
+_ON_THE_LINE_M = 0.5
 # A corner, treatment or a drink takes a player off for less than this.
 _LONGEST_ERRAND_S = 180
 _LONGEST_ERRAND_AT_THE_WHISTLE_S = 45
@@ -21,12 +23,33 @@ _LONGEST_CELEBRATION_S = 60  # of all players together
 
 def find_playing(period: Period, team: np.ndarray, pitch: Pitch) -> Bools:
     """As (frames, players). Positions are in centred metres."""
-    x, y = np.abs(period.positions[..., 0]), np.abs(period.positions[..., 1])
-    inside_m = np.minimum(pitch.length / 2 - x, pitch.width / 2 - y)
+    inside_m = _inside_m(period.positions, pitch)
     playing = np.stack([_spells(period.time, column) for column in inside_m.T], axis=1)
     for side in np.unique(team):
         playing[:, team == side] = _without_visitors(period.time, playing[:, team == side])
     return playing
+
+
+def find_off_the_bench(period: Period, pitch: Pitch) -> Bools:
+    """The same for tracking that should hold only the players. Being unseen is then no sign."""
+    playing = np.ones(period.positions.shape[:2], bool)
+    _, places = each_second(period)
+    by_the_line = _inside_m(places, pitch) < _ON_THE_LINE_M
+    # A goalkeeper may stay on the goal line.
+    by_the_line &= np.abs(places[..., 1]) > GOAL_AREA_HALF_WIDTH_M
+    seen = ~np.isnan(places[..., 0])
+    for column in np.flatnonzero(by_the_line.sum(axis=0) > _LONGEST_ERRAND_AT_THE_WHISTLE_S):
+        stays = np.diff(runs(by_the_line[seen[:, column], column]))
+        if stays.max() > _LONGEST_ERRAND_AT_THE_WHISTLE_S:
+            inside_m = _inside_m(period.positions[:, column], pitch)
+            own = ~np.isnan(inside_m)
+            playing[own, column] = _spells(period.time[own], inside_m[own] - _ON_THE_LINE_M)
+    return playing
+
+
+def _inside_m(positions: Floats, pitch: Pitch) -> Floats:
+    x, y = np.abs(positions[..., 0]), np.abs(positions[..., 1])
+    return np.minimum(pitch.length / 2 - x, pitch.width / 2 - y)
 
 
 def refuse_play_outside(source: str, periods: list[Period], pitch: Pitch) -> None:

@@ -5,13 +5,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from playstate.core.arrays import Bools, Floats, Ints
 from playstate.core.errors import Refusal
-from playstate.core.match import Period, Player
+from playstate.core.match import Period
+from playstate.read.tracking.frames import each_second
 
 _WAYS = {"right": 1, "+x": 1, "left": -1, "-x": -1}
 # Over this long, a team stands clearly nearer its own goal than its rivals do.
 _SETTLED_S = 600
 _CLEARLY_M = 1.5
+_SHORTEST_S = 300
+_FEWEST_PLAYERS = 5
+_REVERSED = -0.6
 
 
 def parse_direction(direction: str | Sequence[str] | None) -> dict[int, int]:
@@ -30,16 +35,41 @@ def parse_direction(direction: str | Sequence[str] | None) -> dict[int, int]:
     return dict(enumerate(ways, 1))
 
 
-def refuse_a_change_of_ends(source: str, players: Sequence[Player], period: Period) -> None:
+def refuse_a_change_of_ends(
+    source: str, period: Period, team: Ints, identified: Bools, remedy: str
+) -> None:
     """Two halves numbered as one would get goal kicks, shots and minutes wrong."""
-    each_second = period.positions[:: max(1, round(1 / period.frame_s)), :, 0]
-    is_first = np.array([player.team == players[0].team for player in players])
-    sides = [each_second[:, side] for side in (is_first, ~is_first)]
-    both_seen = np.all([(~np.isnan(side)).any(axis=1) for side in sides], axis=0)
-    if both_seen.sum() < 3 * _SETTLED_S:
+    x = each_second(period)[1][..., 0]
+    if len(x) < _SHORTEST_S:
         return
-    ours, theirs = (np.nanmean(side[both_seen], axis=1) for side in sides)
-    early, _, late = (part.mean() for part in np.array_split(ours - theirs, 3))
-    if early * late < 0 and min(abs(early), abs(late)) > _CLEARLY_M:
-        cause = f"the teams change ends within period {period.number}"
-        raise Refusal(source, cause, "Give each half its own number in the column period")
+    for parts in (3, 6):
+        early, *_, late = np.array_split(x, parts)
+        if len(early) >= _SHORTEST_S / 3 and _are_turned(early, late, team, identified):
+            raise Refusal(source, f"the players change ends within period {period.number}", remedy)
+
+
+def _are_turned(early: Floats, late: Floats, team: Ints, identified: Bools) -> bool:
+    """Those who were behind the others are now ahead of them, as players and as teams."""
+    (before, was_seen), (after, is_seen) = _depths(early), _depths(late)
+    if len(early) >= _SETTLED_S and all(
+        (team[seen] == k).any() for seen in (was_seen, is_seen) for k in (0, 1)
+    ):
+        leads = [
+            depth[seen & (team == 0)].mean() - depth[seen & (team == 1)].mean()
+            for depth, seen in ((before, was_seen), (after, is_seen))
+        ]
+        if leads[0] * leads[1] < 0 and min(np.abs(leads)) > _CLEARLY_M:
+            return True
+    both = was_seen & is_seen & identified
+    before, after = before[both], after[both]
+    if len(before) < _FEWEST_PLAYERS or min(before.std(), after.std()) < _CLEARLY_M:
+        return False
+    return bool(np.corrcoef(before, after)[0, 1] < _REVERSED)
+
+
+def _depths(x: Floats) -> tuple[Floats, Bools]:
+    """How far each player usually is to the right of all, and who is seen enough to say."""
+    seen = ~np.isnan(x)
+    middle = np.nansum(x, axis=1, keepdims=True) / seen.sum(axis=1, keepdims=True).clip(1)
+    seconds = seen.sum(axis=0)
+    return np.nansum(x - middle, axis=0) / seconds.clip(1), seconds > seconds.max() / 2

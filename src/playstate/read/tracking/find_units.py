@@ -12,6 +12,8 @@ _SHARES = (0.002, 0.1, 0.5, 0.9, 0.998)
 # About five minutes of one team at 3 Hz: by then somebody has been near each touchline.
 _ENOUGH_S = 280
 _HUDDLE_M = 20
+_BENCH_M = 8
+_LONGEST_IN_A_QUARTER_S = 60
 
 
 def find_units(source: str, players: Samples, pitch: Pitch | None) -> Units:
@@ -37,11 +39,33 @@ def find_units(source: str, players: Samples, pitch: Pitch | None) -> Units:
         cause = "the positions are too large for metres and too small for centimetres, like pixels"
         raise Refusal(source, cause, NAME_THEM)
     fits_centre = x[3] < size.length / 2 + 5 and y[3] < size.width / 2 + 2
-    if min(x[1], y[1]) < -0.5 or min(x[0], y[0]) < -10 or fits_centre:
+    if fits_centre and _keep_to_one_quarter(players, x, y):
+        if pitch is None:
+            raise Refusal(
+                source,
+                f"positions run from 0 to {x[4]:.0f} and 0 to {y[4]:.0f}, as from the corner of a"
+                " small pitch",
+                "Give its size in metres with --pitch, such as --pitch 60x40",
+            )
+        fits_centre = False
+    # Substitutes may be over a tenth of the positions, a few metres outside the near touchline.
+    if (
+        x[1] < -0.5
+        or y[1] < -_BENCH_M
+        or y[2] < _BENCH_M / 2
+        or min(x[0], y[0]) < -10
+        or fits_centre
+    ):
         return UNITS[name]
     if name == "centimetres":
         return UNITS["centimetres-from-corner"]
     return _from_corner(source, players, x, y, size)
+
+
+def _keep_to_one_quarter(players: Samples, x: Floats, y: Floats) -> bool:
+    """From the centre spot, a team never stays for long where x and y are both positive."""
+    is_long = np.ptp(players.time) >= _LONGEST_IN_A_QUARTER_S
+    return bool(min(x[0], y[0]) > -4 and min(x[1], y[1]) > 0 and is_long and _are_many(players))
 
 
 def _are_many(players: Samples) -> bool:
@@ -68,7 +92,12 @@ def _from_corner(source: str, players: Samples, x: Floats, y: Floats, pitch: Pit
     spans_the_width = y[0] < 0.2 * pitch.width and y[4] > 0.8 * pitch.width
     seconds = len(np.unique(players.time.astype(np.int32)))
     whole_team = len(np.unique(players.track)) >= 7
-    if x[4] > 101 or (spans_the_width and whole_team and seconds > _ENOUGH_S):
+    is_small = x[4] < pitch.length + 5 < 75
+    if (
+        x[4] > 101
+        or (is_small and y[4] < pitch.width + 4)
+        or (spans_the_width and whole_team and seconds > _ENOUGH_S)
+    ):
         return UNITS["metres-from-corner"]
     raise Refusal(
         source,

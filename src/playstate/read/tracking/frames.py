@@ -5,19 +5,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from playstate.core.arrays import Bools, Floats, Ints
+from playstate.core.arrays import Floats, Ints
 from playstate.core.errors import Refusal
 from playstate.core.limits import check_size
 from playstate.core.match import Period, Player
 from playstate.read import clock
 from playstate.read.blocks import blocks, count_each
+from playstate.read.tracking.repeats import mend_track
 from playstate.read.tracking.samples import RawTracking, Samples
 
 _MOST_CLASHES = 0.01
 _FEWEST_FRAMES_FOR_A_RATE = 10
 
 
-def share_frames(raw: RawTracking, number: int, samples: Samples) -> tuple[Floats, Ints, Samples]:
+def share_frames(
+    raw: RawTracking, number: int, samples: Samples, metres_per_unit: float, dropped: Counter[str]
+) -> tuple[Floats, Ints, Samples]:
     """The frames' times, each sample's frame, and the samples.
 
     Players on timestamps of their own are interpolated onto one clock at their usual rate.
@@ -30,7 +33,7 @@ def share_frames(raw: RawTracking, number: int, samples: Samples) -> tuple[Float
             step = 1 / max(round(1 / own_step, 1), 0.1)
             check_size(raw.source, int(np.ptp(time) / step), 0, len(raw.tracks))
             time = np.arange(np.floor(time[0] / step), np.ceil(time[-1] / step) + 1) * step
-            samples = interpolate(samples, time, own_step)
+            samples = interpolate(_mended(samples, metres_per_unit, dropped), time, own_step)
             time, frame = clock.distinct_times(samples.time)
     return time, frame, samples
 
@@ -45,11 +48,27 @@ def _own_step(time: Floats, frame: Ints, track: Ints) -> float:
     return float(steps[steps <= 1.5 * np.median(steps)].mean())
 
 
+def _mended(samples: Samples, metres_per_unit: float, dropped: Counter[str]) -> Samples:
+    """Stale positions are told on each track's own timestamps, as interpolating blurs them."""
+    samples = _track_by_track(samples)
+    xy = np.column_stack([samples.x, samples.y]).astype(np.float32, copy=False)
+    edges = np.flatnonzero(np.diff(samples.track)) + 1
+    for time, own in zip(np.split(samples.time, edges), np.split(xy, edges), strict=True):
+        if (np.diff(time) > 0).all():
+            mend_track(time, own, dropped, metres_per_unit=metres_per_unit)
+    return replace(samples, x=xy[:, 0], y=xy[:, 1]).keep(~np.isnan(xy[:, 0]))
+
+
+def _track_by_track(samples: Samples) -> Samples:
+    next_track = np.diff(samples.track)
+    if ((next_track > 0) | ((next_track == 0) & (np.diff(samples.time) > 0))).all():
+        return samples
+    return samples.take(np.lexsort((samples.y, samples.x, samples.time, samples.track)))
+
+
 def interpolate(samples: Samples, grid: Floats, step_s: float) -> Samples:
     """Each track at those of the `grid` times that lie between two of its samples, or on one."""
-    next_track = np.diff(samples.track)
-    if not ((next_track > 0) | ((next_track == 0) & (np.diff(samples.time) > 0))).all():
-        samples = samples.take(np.lexsort((samples.y, samples.x, samples.time, samples.track)))
+    samples = _track_by_track(samples)
     before, after, times = [], [], []
     for rows in np.split(np.arange(len(samples)), np.flatnonzero(np.diff(samples.track)) + 1):
         own = samples.time[rows]
@@ -65,11 +84,12 @@ def interpolate(samples: Samples, grid: Floats, step_s: float) -> Samples:
     time = np.concatenate(times)
     share = ((time - first.time) / np.maximum(second.time - first.time, 1e-9)).clip(0, 1)
 
-    def blend(start: Floats, end: Floats) -> Floats:
-        return (start + share * (end - start)).astype(np.float32)
-
-    z = None if first.z is None or second.z is None else blend(first.z, second.z)
-    return replace(first, time=time, x=blend(first.x, second.x), y=blend(first.y, second.y), z=z)
+    blended = {
+        name: (start + share * (getattr(second, name) - start)).astype(np.float32)
+        for name in ("x", "y", "z", "speed")
+        if (start := getattr(first, name)) is not None
+    }
+    return replace(first, time=time, **blended)
 
 
 def lay_out(
@@ -102,7 +122,10 @@ def lay_out(
         on_screen = np.flatnonzero(samples.box >= 0)
         sides = tuple(all_boxes[samples.box[on_screen]].T)
         boxes = scatter(len(positions), cell[on_screen], sides)[0].reshape(len(time), -1, 4)
-    return Period(number, time, positions.reshape(len(time), -1, 2), boxes=boxes)
+    speed = None
+    if samples.speed is not None:
+        speed = scatter(len(positions), cell, (samples.speed,))[0].reshape(len(time), -1)
+    return Period(number, time, positions.reshape(len(time), -1, 2), boxes=boxes, speed=speed)
 
 
 def scatter(size: int, cell: Ints, values: tuple[Floats, ...]) -> tuple[Floats, Ints]:
@@ -123,9 +146,7 @@ def scatter(size: int, cell: Ints, values: tuple[Floats, ...]) -> tuple[Floats, 
     return laid, clashing
 
 
-def select(period: Period, frames: Bools, columns: Bools) -> Period:
-    if frames.all() and columns.all():
-        return period
-    boxes = None if period.boxes is None else period.boxes[frames][:, columns]
-    positions = np.ascontiguousarray(period.positions[frames][:, columns])
-    return Period(period.number, period.time[frames], positions, boxes=boxes)
+def each_second(period: Period) -> tuple[Floats, Floats]:
+    """The times and positions of the first frame in each second."""
+    first = np.diff(np.floor(period.time + 1e-4), prepend=-np.inf) > 0
+    return period.time[first], period.positions[first]

@@ -1,6 +1,7 @@
 """The tracking table: one row per object per frame."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -11,18 +12,19 @@ import polars as pl
 from playstate.core.arrays import Floats, Ints
 from playstate.core.errors import Refusal
 from playstate.core.game import Pitch
-from playstate.core.match import Player
+from playstate.core.match import Player, Spell
 from playstate.read.blocks import look_up
 from playstate.read.clock import from_first_frames
 from playstate.read.tabular.columns import Column, column_name, could_head, missing_columns
 from playstate.read.tabular.table import BOXES, Table, open_table
 from playstate.read.tracking.samples import BALL, RawTracking, Samples
-from playstate.read.tracking.tracks import number_tracks
+from playstate.read.tracking.teamless import without_the_teamless
+from playstate.read.tracking.tracks import OFFICIAL, number_tracks
 from playstate.read.tracking.units import UNITS
 from playstate.read.tracking.wide_table import find_objects, is_coordinate, read_objects
 
 COLUMNS = ("period", "time", "team", "player", "x", "y")
-NAMES = (*COLUMNS, "z", *BOXES, "latitude", "longitude")
+NAMES = (*COLUMNS, "z", *BOXES, "latitude", "longitude", "speed")
 _WANTED = f"one row per player per frame, with the columns {', '.join(COLUMNS)}"
 
 
@@ -36,7 +38,9 @@ def open_tracking(source: Any, encoding: str, renames: Mapping[str, str]) -> Tab
 
 def read_tracking_table(table: Table, renames: Mapping[str, str]) -> RawTracking:
     """A long table, or a wide one."""
-    columns = table.find([*COLUMNS, "z", *BOXES], renames)
+    # An optical tracker derives its speeds from these same positions, so they add nothing.
+    has_own_speed = "speed" in renames or "playstate" in table.metadata
+    columns = table.find([*COLUMNS, "z", *BOXES, *["speed"] * has_own_speed], renames)
     objects = {} if "x" in columns else find_objects(table)
     if missing := [name for name in COLUMNS[: 2 if objects else 6] if name not in columns]:
         raise _what_it_is_instead(table, columns, missing)
@@ -59,9 +63,14 @@ def _read_long(table: Table, columns: Mapping[str, Column]) -> RawTracking:
     box, boxes = _boxes(rows)
     x, y = (rows[axis].cast(pl.Float32).to_numpy() for axis in "xy")
     z = rows["z"].cast(pl.Float32).to_numpy() if "z" in rows else None
-    samples = Samples(period, rows["time"].to_numpy(), track, x, y, z, box)
+    speed = rows["speed"].cast(pl.Float32).to_numpy() if "speed" in rows else None
+    samples = Samples(period, rows["time"].to_numpy(), track, x, y, z, box, speed)
     del rows
-    return RawTracking(table.source, tracks, samples.keep(track >= 0), boxes=boxes)
+    dropped = Counter(officials=int(np.count_nonzero((track == OFFICIAL) & ~np.isnan(x))))
+    samples = samples.keep(track != OFFICIAL)
+    return without_the_teamless(
+        RawTracking(table.source, tracks, samples, boxes=boxes, dropped=dropped)
+    )
 
 
 def _ball_in_columns(table: Table, columns: Mapping[str, Column]) -> pl.DataFrame | None:
@@ -97,6 +106,9 @@ def _with_own_metadata(raw: RawTracking, metadata: str) -> RawTracking:
         direction = {int(period): int(way) for period, way in own.get("direction", {}).items()}
         facts = {"from_video": dict(own["from_video"])} if own.get("from_video") else {}
         clubs = {team: str(club) for team, club in own.get("team_names", {}).items()}
+        spells: dict[tuple[str, str], list[Spell]] = {}
+        for team, id, *spell in own.get("spells", ()):
+            spells.setdefault((team, id), []).append(Spell(*spell))
     except (KeyError, TypeError, ValueError, AttributeError):
         return raw
     known = [sheet.get((track.team, track.id), track) for track in raw.tracks]
@@ -114,6 +126,7 @@ def _with_own_metadata(raw: RawTracking, metadata: str) -> RawTracking:
         in_seconds=True,
         live_frames_only=bool(own.get("live_frames_only")),
         direction=direction,
+        spells=spells,
         facts=raw.facts | facts | ({"team_names": clubs} if clubs else {}),
     )
 

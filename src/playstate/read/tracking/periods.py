@@ -39,7 +39,9 @@ def lay_out_periods(
             time, frame = clock.distinct_times(samples.time)
             samples = unnamed.give_columns(source, time, frame, samples, tracks, metres_per_unit)
             samples = samples.keep(samples.track >= 0)
-        framed.append((number, *frames.share_frames(raw, number, samples)))
+        framed.append(
+            (number, *frames.share_frames(raw, number, samples, metres_per_unit, dropped))
+        )
 
     players, column = _columns(raw, tracks, sheet)
     times = [time for _, time, _, _ in framed]

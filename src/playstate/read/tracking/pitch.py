@@ -9,10 +9,12 @@ from playstate.core.arrays import Floats, runs
 from playstate.core.errors import Refusal
 from playstate.core.game import Pitch
 from playstate.core.match import Period
+from playstate.read.tracking.frames import each_second
 from playstate.read.tracking.strays import blank_strays
 from playstate.read.tracking.units import NAME_THEM, Units
 
 _STANDARD = np.array([Pitch().length, Pitch().width])
+_LARGEST = np.array([120.0, 75.0])
 # One position in a thousand lies beyond these distances outside the goal lines and touchlines.
 _USUAL_OVERRUN_M = np.array([1.2, 0.5])
 _MOST_OVERRUN_M = np.array([4.0, 3.0])
@@ -52,18 +54,47 @@ def find_pitch(source: str, periods: list[Period], scale: Units) -> tuple[Pitch,
     """From periods that are still in the file's units. Also returns notes for the user."""
     if scale.whole_pitch:
         return Pitch(), [f"Positions are on a {scale.name} scale, taken as 105 × 68 m."]
-    seconds = []
-    for period in periods:
-        first_of_second = np.diff(np.floor(period.time + 1e-4), prepend=-np.inf) > 0
-        metres = period.positions[first_of_second] / np.float32(scale.per_metre)
-        centred = metres - _STANDARD / 2 * scale.from_corner
-        blank_strays(centred)
-        seconds.append(np.where(np.isnan(centred), np.nan, metres))
-    pitch = estimate_pitch(source, seconds, scale.from_corner)
+    pitch = estimate_pitch(source, _in_metres(periods, scale), scale.from_corner)
     if pitch == Pitch():
         return pitch, []
     size = f"{pitch.length:g} × {pitch.width:g} m"
     return pitch, [f"The pitch was estimated as {size}. Give its true size with --pitch."]
+
+
+def refuse_yards(source: str, periods: list[Period], scale: Units, pitch: Pitch | None) -> None:
+    """Yards would pass for metres on a larger pitch, and make every run 9% faster."""
+    if scale.per_metre != 1 or scale.whole_pitch:
+        return
+    seconds = _in_metres(periods, scale)
+    reach = np.concatenate(
+        [_off_the_bench(frames, scale.from_corner, _LARGEST) for frames in seconds]
+    )
+    if len(reach) < 500:
+        return
+    overrun_m = _USUAL_OVERRUN_M / (2 if scale.from_corner else 1)
+    size = 2 * (np.quantile(reach, 0.999, axis=0) - overrun_m)
+    given = _STANDARD if pitch is None else np.array([pitch.length, pitch.width])
+    is_too_long = size[0] > 1.07 * given[0] and size[1] > 1.03 * given[1]
+    is_too_wide = pitch is not None and size[1] > 1.07 * given[1] and size[0] > 1.03 * given[0]
+    if (is_too_long or is_too_wide) and (size < 1.25 * given).all():
+        yards = "yards-from-corner" if scale.from_corner else "yards"
+        raise Refusal(
+            source,
+            f"the players cover about {size[0]:.0f} × {size[1]:.0f}, which is too much for"
+            f" {given[0]:g} × {given[1]:g} m and may be yards",
+            f"Name the units with --units {yards}, or give the size in metres with --pitch",
+        )
+
+
+def _in_metres(periods: list[Period], scale: Units) -> list[Floats]:
+    """For each period, one frame a second."""
+    seconds = []
+    for period in periods:
+        metres = each_second(period)[1] / np.float32(scale.per_metre)
+        centred = metres - _STANDARD / 2 * scale.from_corner
+        blank_strays(centred)
+        seconds.append(np.where(np.isnan(centred), np.nan, metres))
+    return seconds
 
 
 def estimate_pitch(source: str, seconds: Sequence[Floats], from_corner: bool) -> Pitch:
@@ -77,7 +108,8 @@ def estimate_pitch(source: str, seconds: Sequence[Floats], from_corner: bool) ->
     # Minutes of 22 players. From a corner, only one line of each pair tells anything.
     minutes = len(reach) / 22 / 60 / (3 if from_corner else 1)
     common, usual, furthest = np.quantile(reach, [0.99, 0.999, 0.9999], axis=0)
-    larger = (usual > _STANDARD / 2 + _MOST_OVERRUN_M + 3 / minutes).any()
+    overrun_m = (usual - _STANDARD / 2) * (2 if from_corner else 1)
+    larger = (overrun_m > _MOST_OVERRUN_M + 3 / minutes).any()
     # The shorter the recording, the less of the pitch the players need have used.
     short_m = _STANDARD / 2 - furthest
     smaller = (short_m > 2 + 45 / minutes).any() or (short_m > 0.5 + 22 / minutes).all()
@@ -138,11 +170,11 @@ def _is_whole_play(seconds: Sequence[Floats], half_length: float) -> bool:
     return bool(centre.std() > 0.12 * half_length and deepest > 0.6 * half_length)
 
 
-def _off_the_bench(frames: Floats, from_corner: bool) -> Floats:
+def _off_the_bench(frames: Floats, from_corner: bool, size: Floats = _STANDARD) -> Floats:
     """Each position's distances from the pitch's two axes, as rows."""
     reach = np.abs(frames) / (2 if from_corner else 1)
-    centred = np.abs(frames - _STANDARD / 2) if from_corner else reach
-    outside = (centred > _STANDARD / 2).any(axis=2)
+    centred = np.abs(frames - size / 2) if from_corner else reach
+    outside = (centred > size / 2).any(axis=2)
     kept = ~np.isnan(reach[..., 0])
     for column in np.flatnonzero(outside.sum(axis=0) > _BENCH_S):
         spans = runs(outside[:, column])

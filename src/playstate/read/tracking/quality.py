@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from playstate.core.arrays import Floats
 from playstate.core.match import Period, Player
 from playstate.read.clock import is_too_slow
 from playstate.read.names import natural
@@ -17,19 +18,44 @@ _DROPPED = {
     "missing_markers": "positions at exactly (0, 0) that stand for a missing player",
     "conflicting_positions": "times at which one player is in two places",
     "outside_roster_times": "positions outside the roster's on and off times",
+    "held_positions": "positions that the tracker held after losing a player, or while it froze",
+    "no_team": "positions of objects in neither team",
+    "not_match_time": "positions before a kick-off, after a final whistle or in a shoot-out",
+    "substitutes": "positions of substitutes by the touchline",
     "no_fix": "samples without a satellite fix",
     "extrapolated_positions": "positions that the provider guessed for players out of view",
 }
-# These are left out of every match with vests, so they are counted but need no note.
-_EXPECTED = ("outside_the_periods", "away_from_the_pitch", "bench")
+# These are left out of most matches of their kind, so they are counted but need no note.
+_EXPECTED = (
+    "outside_the_periods",
+    "away_from_the_pitch",
+    "bench",
+    "officials",
+    "repeated_positions",
+)
+# Counts that the summaries of release 0.1.0 lack.
+LATER_COUNTS = (
+    "held_positions",
+    "no_team",
+    "not_match_time",
+    "substitutes",
+    "officials",
+    "repeated_positions",
+)
 _GAP_S = 2.0
 
 
 def is_live_frames_only(
-    periods: list[Period], players: tuple[Player, ...], status: BallStatus | None
+    periods: list[Period],
+    players: tuple[Player, ...],
+    status: BallStatus | None,
+    stale: dict[int, Floats],
 ) -> bool:
-    """Whole teams are tracked, yet the frames stop as often and as long as play does."""
-    steps = np.concatenate([np.diff(period.time) for period in periods])
+    """Whole teams are tracked, yet the frames stop as often and as long as play does.
+
+    `stale` has each period's frames in which the feed froze. Those are no gaps in the file.
+    """
+    steps = np.concatenate([np.diff(np.union1d(p.time, stale.get(p.number, []))) for p in periods])
     gaps, span_s = steps[steps > _GAP_S], steps.sum()
     if status is not None and np.isfinite(status.in_play).any():
         return len(gaps) > 0 and not (status.in_play == 0).any()

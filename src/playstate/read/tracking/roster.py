@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from playstate.core.arrays import Bools, Floats
+from playstate.core.arrays import Bools, Floats, runs
 from playstate.core.errors import Refusal
 from playstate.core.limits import LONGEST_PERIOD_S, MOST_PLAYERS, too_many_players
-from playstate.core.match import Player
+from playstate.core.match import Period, Player, Spell
 from playstate.read.clock import NOMINAL_START_S
 from playstate.read.names import refuse_a_third_team, role_name, same_id, team_name
 from playstate.read.tabular.cells import to_numbers
@@ -21,6 +21,7 @@ from playstate.read.tracking.samples import NO_TEAM
 Moment = tuple[int, float]  # a period, and seconds since it began
 _ALWAYS = ((0, -np.inf), (99, np.inf))
 _LAST_MINUTE = 135
+_OPENING_S = 60
 _NO_MOMENT = ("", "n/a", "na", "start", "ko", "end", "ft", "full-time", "full time")
 _SPELLINGS = (
     "Write a minute (63 or 45+2), the match clock (62:30) or a period and its time (2 17:30)"
@@ -32,6 +33,7 @@ class Roster:
     players: tuple[Player, ...]  # the tracked players that it lists, in its order
     spells: dict[tuple[str, str], list[tuple[Moment, Moment]]]
     notes: list[str]
+    has_time_columns: bool
 
     def is_on(self, player: Player, period: int, time: Floats) -> Bools:
         on = np.zeros(len(time), bool)
@@ -42,6 +44,23 @@ class Roster:
 
     def has_times(self, player: Player) -> bool:
         return any(spell != _ALWAYS for spell in self.spells.get((player.team, player.id), ()))
+
+    def stays(
+        self, players: Sequence[Player], periods: Sequence[Period]
+    ) -> dict[tuple[str, str], list[Spell]]:
+        """When each listed player was on. Empty cells mean the whole match only for a starter."""
+        first = periods[0]
+        opening = first.positions[first.time <= first.time[0] + _OPENING_S, :, 0]
+        starts = ~np.isnan(opening).all(axis=0)
+        return {
+            (player.team, player.id): [
+                Spell(period.number, float(period.time[begin]), float(period.time[stop - 1]))
+                for period in periods
+                for begin, stop in runs(self.is_on(player, period.number, period.time))
+            ]
+            for player, is_starter in zip(players, starts, strict=True)
+            if (player.team, player.id) in self.spells and (is_starter or self.has_times(player))
+        }
 
 
 def read_roster(source: Any, tracked: list[Player], encoding: str) -> Roster:
@@ -72,7 +91,12 @@ def read_roster(source: Any, tracked: list[Player], encoding: str) -> Roster:
         spells.setdefault((found.team, found.id), []).append((on, off))
     _refuse_strangers(name, rows, by_team, list(players))
     note = f"The roster has times for players who are not tracked: {', '.join(untracked)}."
-    return Roster(tuple(players.values()), spells, [note] if untracked else [])
+    return Roster(
+        tuple(players.values()),
+        spells,
+        [note] if untracked else [],
+        bool(rows and rows[0].keys() & {"on", "off"}),
+    )
 
 
 def give_teams(tracks: tuple[Player, ...], source: Any, encoding: str) -> tuple[Player, ...]:

@@ -8,13 +8,14 @@ import numpy as np
 
 from playstate.core.arrays import Bools, Floats, Ints
 from playstate.core.game import Pitch
-from playstate.core.match import Player
+from playstate.core.match import Player, Spell
 from playstate.read.tracking.units import Units
 
 BALL = Player("ball", "ball")
 UNNAMED_MARK = "?"
 UNNAMED_KEEPER = "?GK"
 NO_TEAM = ""  # of a player whose team the roster has to tell
+NOT_PLAYING = "\0"  # the team of an object that a table puts in neither
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,7 @@ class Samples:
     y: Floats
     z: Floats | None = None
     box: Ints | None = None  # a row of RawTracking.boxes, or -1
+    speed: Floats | None = None  # a vest's own, in any unit
 
     def __len__(self) -> int:
         return len(self.time)
@@ -41,6 +43,7 @@ class Samples:
             self.y[rows],
             None if self.z is None else self.z[rows],
             None if self.box is None else self.box[rows],
+            None if self.speed is None else self.speed[rows],
         )
 
     def keep(self, kept: Bools) -> "Samples":
@@ -74,6 +77,7 @@ class RawTracking:
     in_seconds: bool = False  # the format fixes the unit of time, so a low rate is no mistake in it
     has_bench: bool = False  # substitutes are tracked too
     direction: dict[int, int] = field(default_factory=dict)
+    spells: dict[tuple[str, str], list[Spell]] = field(default_factory=dict)
     live_frames_only: bool | None = None
     dropped: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)

@@ -7,19 +7,20 @@ from playstate.core.arrays import Ints
 from playstate.core.limits import MOST_PLAYERS, MOST_UNNAMED_TRACKS, too_many_players
 from playstate.core.match import Player
 from playstate.read.blocks import count_each, look_up
-from playstate.read.names import playing_teams, team_name
+from playstate.read.names import is_official, playing_teams, team_name
 from playstate.read.tabular.cells import clean_text
-from playstate.read.tracking.samples import BALL, UNNAMED_KEEPER, UNNAMED_MARK
+from playstate.read.tracking.samples import BALL, NOT_PLAYING, UNNAMED_KEEPER, UNNAMED_MARK
 
 # With more unnamed tracks than this, as from a video, they share columns.
 _MOST_UNNAMED_COLUMNS = 60
 _LOOSE_MARK = "\0"
+OFFICIAL = -1
 
 
 def number_tracks(
     source: str, team: pl.Series, player: pl.Series
 ) -> tuple[tuple[Player, ...], Ints]:
-    """The objects in two Categorical columns, and which each row is; -1 for officials."""
+    """The objects in two Categorical columns, and which each row is, or `OFFICIAL`."""
     (teams, team_code), (ids, id_code) = distinct(source, team), distinct(source, player)
     pair = team_code
     pair *= len(ids)
@@ -35,7 +36,7 @@ def number_tracks(
     teams = [team_name(name, teams) for name in teams]
     playing = playing_teams(teams)
     tracks: dict[Player, int] = {}
-    number = np.full(len(used), -1, np.int16 if used.sum() < 1 << 15 else np.int32)
+    number = np.full(len(used), OFFICIAL, np.int16 if used.sum() < 1 << 15 else np.int32)
     for at in np.flatnonzero(used):
         found = track_of(teams[at // len(ids)], ids[at % len(ids)], playing)
         if found:
@@ -63,7 +64,7 @@ def track_of(team: str, id: str, playing: set[str]) -> Player | None:
     ):
         return BALL
     if team not in playing:
-        return None
+        return None if is_official(team) or is_official(id) else Player(NOT_PLAYING, f"{team} {id}")
     is_named = bool(id) and not id.startswith((UNNAMED_MARK, _LOOSE_MARK))
     return Player(
         team, id, role="goalkeeper" if id == UNNAMED_KEEPER else None, identified=is_named

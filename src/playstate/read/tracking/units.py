@@ -49,6 +49,8 @@ UNITS = {
         Units("metres-from-corner", True),
         Units("centimetres", False, per_metre=100),
         Units("centimetres-from-corner", True, per_metre=100),
+        Units("yards", False, per_metre=1 / 0.9144),
+        Units("yards-from-corner", True, per_metre=1 / 0.9144),
         Units("0-1", True, whole_pitch=1),
         Units("0-100", True, whole_pitch=100),
     )
@@ -61,7 +63,7 @@ NAME_THEM = (
 
 def named_units(source: str, name: str) -> Units:
     spelt = name.lower().replace("meter", "metre").replace("–", "-").replace("_", "-")
-    spelt = {"m": "metres", "cm": "centimetres"}.get(spelt, spelt)
+    spelt = {"m": "metres", "cm": "centimetres", "yd": "yards"}.get(spelt, spelt)
     if spelt not in UNITS:
         raise Refusal(source, f"{name!r} is not a kind of units", NAME_THEM)
     return UNITS[spelt]

@@ -15,7 +15,6 @@ _LEAST_COVERED = 0.75
 _LEAST_IN_EACH_HALF = 0.02
 _PLAY_FILLS_THE_PITCH_S = 600
 _LEAP_M = 5.0
-_REVERSED = -0.6
 _ZONES = (
     "Give --periods on the units' own clock. Many units write UTC: then add your zone to the"
     " times, as in 15:00:12+02:00"
@@ -48,20 +47,6 @@ def check_is_the_match(
             if min(share, 1 - share) < _LEAST_IN_EACH_HALF:
                 cause = f"in {named} the players keep to one half of the pitch, as in a warm-up"
                 raise Refusal(source, cause, f"Check --corners. {_ZONES}")
-            if _changes_ends(inside, length):
-                cause = f"the players change ends within {named}"
-                raise Refusal(source, cause, "Give each half as a period, without half-time")
-
-
-def _changes_ends(rows: pl.DataFrame, length: float) -> bool:
-    """Those who are behind their teammates in the first third are ahead of them in the last."""
-    third = (3 * pl.col("time") // length).alias("third")
-    depth = rows.group_by("track", third).agg(pl.col("x").mean(), pl.len())
-    depth = depth.filter(pl.col("len") > pl.col("len").max() / 2)
-    both = depth.filter(third=0).join(depth.filter(third=2), on="track")
-    if both.height < _A_TEAM:
-        return False
-    return both.select(pl.corr("x", "x_right").fill_nan(0)).item() < _REVERSED
 
 
 def one_fix_at_a_time(
@@ -69,7 +54,8 @@ def one_fix_at_a_time(
 ) -> pl.DataFrame:
     """In order of period, track and time. Fixes that share a timestamp give their mean."""
     keys = ("period", "track", "time")
-    rows = rows.select(*keys, "x", "y").drop_nulls().sort(*keys)
+    rows = rows.select(*keys, "x", "y", pl.selectors.by_name("speed", require_all=False))
+    rows = rows.drop_nulls([*keys, "x", "y"]).sort(*keys)
     repeats = pl.all_horizontal(pl.col(keys) == pl.col(keys).shift()).fill_null(False)
     if has_repeats := rows.select(repeats.any()).item():
         rows = rows.unique().sort(pl.all())

@@ -29,7 +29,8 @@ _ENDINGS = re.compile(r"(?i)(\.(csv|tsv|txt|parquet|gz|bz2|xz|zst|zip))+$")
 class Fixes:
     source: str
     tracks: tuple[Player, ...]
-    # `track`; `latitude, longitude` or `x, y`; and `period, time` or what read_stamps gives.
+    # `track`; `latitude, longitude` or `x, y`; perhaps `speed`; and `period, time` or what
+    # read_stamps gives.
     rows: pl.DataFrame
 
     def is_copy_of(self, other: "Fixes") -> bool:
@@ -58,6 +59,7 @@ def read_fixes(
         remedy = "Give time, latitude and longitude, or say which is which with --columns"
         raise missing_columns(table.source, table.header, ["time"] if position else DEGREES, remedy)
     as_written = {"stamp": stamp} | ({"period": period} if period and by_period else {})
+    as_written |= table.find(["speed"], renames)
     rows = table.read(position | columns, _NUMBERS, others=as_written, compact=True)
     rows = rows.drop_nulls(list(position))
     is_id = "player" in columns and column_name(table.header[columns["player"].place]) == "id"
@@ -75,6 +77,8 @@ def read_fixes(
         when = refine(stamps, rows["seconds"], track)
     else:
         when = stamps
+    if "speed" in rows:
+        when = when.with_columns(speed=_speeds(rows["speed"]))
     rows = when.with_columns(*rows.select(list(position)), track=track)
     return Fixes(table.source, tracks, rows.filter(pl.col("track") >= 0))
 
@@ -94,6 +98,13 @@ def file_label(source: str) -> str:
 
 def is_table_file(path: Path) -> bool:
     return path.is_file() and bool(_ENDINGS.search(path.name)) and path.name[0] not in ".~"
+
+
+def _speeds(written: pl.Series) -> pl.Series:
+    """The positions can stand in for a speed, so a cell that is no number is only empty."""
+    if not written.dtype.is_numeric():
+        written = written.cast(pl.String).str.strip_chars(' "').str.replace(",", ".")
+    return written.cast(pl.Float32, strict=False)
 
 
 def _counts_from_zero(clock: pl.Series) -> bool:

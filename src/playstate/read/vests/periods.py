@@ -4,8 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import polars as pl
 
+from playstate.core.arrays import Floats
 from playstate.core.errors import Refusal
 from playstate.core.limits import LONGEST_PERIOD_S, MOST_PERIODS
 from playstate.read.periods import periods_table
@@ -25,6 +27,13 @@ class Whistles:
         if self.zone is not None:
             return pl.col("clock") - pl.col("zone").fill_null(0) + self.zone
         return pl.col("clock") - (pl.col("zone") - pl.col("zone").max()).fill_null(0)
+
+    def since_kick_off(self, rows: pl.DataFrame) -> tuple[pl.Series, Floats]:
+        """The rows' seconds since the first kick-off, and each period's start and end likewise."""
+        first = self.spans[min(self.spans)][0]
+        since = (self.clock() - first + DAY_S / 2) % DAY_S - DAY_S / 2
+        starts = [((start - first) % DAY_S, length) for start, length in self.spans.values()]
+        return rows.select(since).to_series(), np.cumsum(starts, axis=1)
 
 
 def read_periods(source: str, periods: Any, rows: pl.DataFrame, encoding: str) -> Whistles:

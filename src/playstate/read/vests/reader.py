@@ -9,13 +9,16 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from playstate.core.arrays import Floats
 from playstate.core.errors import Refusal
+from playstate.core.limits import MOST_PERIODS
 from playstate.core.match import Player
 from playstate.read.options import ReadOptions
 from playstate.read.tabular.table import Table
 from playstate.read.tracking.long_table import COLUMNS
 from playstate.read.tracking.samples import RawTracking, Samples
 from playstate.read.tracking.units import UNITS
+from playstate.read.vests import clocks
 from playstate.read.vests.checks import check_is_the_match, one_fix_at_a_time
 from playstate.read.vests.fixes import DEGREES, Fixes, read_fixes
 from playstate.read.vests.folder import find_beside, read_folder
@@ -24,6 +27,7 @@ from playstate.read.vests.periods import into_periods, read_periods
 
 # Beyond this far outside the lines is the tunnel or the dressing room.
 _SURROUND_M = 15.0
+_PERIOD_S = 4000
 
 
 def is_vest_folder(path: Path) -> bool:
@@ -58,14 +62,21 @@ def read_vests(source: Table | Path, options: ReadOptions) -> RawTracking:
         rows = ground.project(name, rows, _SURROUND_M, dropped)
     if "period" not in rows:
         whistles = read_periods(name, periods, rows, options.encoding)
+        errors = clocks.clock_errors(rows, *whistles.since_kick_off(rows))
+        rows = rows.with_columns(clocks.corrected(errors, "clock"))
         every_row, rows = rows, into_periods(name, rows, whistles, dropped)
         check_is_the_match(name, whistles, every_row, rows, ground.pitch if ground else None)
+    else:
+        errors = clocks.clock_errors(rows, *_end_to_end(rows))
+        rows = rows.with_columns(clocks.corrected(errors, "time"))
+    notes += clocks.describe(errors, tracks)
     rows = one_fix_at_a_time(name, rows, tracks, is_metres=ground is not None)
     samples = Samples(
         rows["period"].cast(pl.Int8, strict=False).fill_null(-1).to_numpy(),
         rows["time"].to_numpy(),
         rows["track"].to_numpy(),
         *(rows[axis].cast(pl.Float32).to_numpy() for axis in "xy"),
+        speed=rows["speed"].cast(pl.Float32).to_numpy() if "speed" in rows else None,
     )
     raw = RawTracking(name, tracks, samples, has_bench=True, dropped=dropped, notes=notes)
     if ground is None:
@@ -74,12 +85,19 @@ def read_vests(source: Table | Path, options: ReadOptions) -> RawTracking:
     return replace(raw, pitch=ground.pitch, units=UNITS["metres"], facts=facts)
 
 
+def _end_to_end(rows: pl.DataFrame) -> tuple[pl.Series, Floats]:
+    """Times on one clock for a table that has its own periods, and the span of them all."""
+    is_sound = pl.col("period").is_between(1, MOST_PERIODS) & (pl.col("time").abs() < _PERIOD_S)
+    seconds = rows.select(pl.when(is_sound).then(pl.col("period") * _PERIOD_S + pl.col("time")))
+    return seconds.to_series(), np.array([[0, (MOST_PERIODS + 1) * _PERIOD_S]], float)
+
+
 def _together(files: list[Fixes]) -> tuple[tuple[Player, ...], pl.DataFrame]:
     """One player may be in several files, as after a change of unit."""
     tracks: dict[tuple[str, str], Player] = {}
     tables = []
     for file in files:
-        if set(file.rows.columns) != set(files[0].rows.columns):
+        if (set(file.rows.columns) ^ set(files[0].rows.columns)) - {"speed"}:
             cause = f"its times or positions are of another kind than in {files[0].source}"
             raise Refusal(file.source, cause, "Export all the units in the same way")
         for track in file.tracks:

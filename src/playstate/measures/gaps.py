@@ -1,0 +1,74 @@
+"""The running that the tracking missed, as far as it can be made good."""
+
+import numpy as np
+
+from playstate.core.arrays import Bools, Floats, Ints, length, runs
+from playstate.measures.running import SPEED_BANDS_M_S, STANDING_M_S
+from playstate.motion import Motion
+
+# Each player's own rate in a state counts from this much time seen in it.
+_LEAST_FOR_A_RATE_S = 5.0
+_LONGEST_GUESS_S = 6.0
+# The smoothest way across a gap is slower than the true one: by this share for each second of it.
+_DETOUR_PER_S = 0.01
+# A way that needs more than this joins two different players' tracks.
+_FASTEST_M_S = 9.5
+_HARDEST_M_S2 = 7.0
+
+
+def make_good(
+    seen_m: Floats, seen_s: Floats, unseen_s: Floats, guessed_m: Floats, guessed_s: Floats
+) -> Floats:
+    """The metres run while unseen. Metres are (states, bands, players), seconds (states, players).
+
+    Where `guess_gaps` has no guess, they are the player's own rate in each state and band, times
+    the time unseen in that state.
+    """
+    has_rate = (seen_s >= _LEAST_FOR_A_RATE_S)[:, None]
+    overall = seen_m.sum(axis=0) / seen_s.sum(axis=0).clip(1e-9)
+    rate = np.where(has_rate, seen_m / seen_s[:, None].clip(1e-9), overall)
+    return guessed_m + rate * (unseen_s - guessed_s).clip(0)[:, None]
+
+
+def guess_gaps(motion: Motion, present: Bools, state: Ints, states: int) -> tuple[Floats, Floats]:
+    """The metres and seconds of the short gaps, each crossed by the smoothest way.
+
+    That is the cubic which has the position and the velocity of both ends. Sprints are too rare
+    for a rate to say whether a gap held one, but its ends show it.
+    """
+    column, before, after = _short_gaps(motion, present)
+    seconds = (after - before)[:, None] / motion.rate_hz
+    mean = (motion.position[after, column] - motion.position[before, column]) / seconds
+    entering, leaving = (motion.velocity[end, column] - mean for end in (before, after))
+    counts = after - before - 1
+    gap = np.repeat(np.arange(len(counts)), counts)
+    step = np.arange(len(gap)) - np.repeat(counts.cumsum() - counts, counts) + 1
+    share = (step / (counts + 1)[gap])[:, None]
+    bend = entering[gap] * (1 - share) * (1 - 3 * share) + leaving[gap] * share * (3 * share - 2)
+    speed = length(mean[gap] + bend)
+
+    hardest = np.maximum(length(2 * entering + leaving), length(entering + 2 * leaving))
+    is_sound = 2 * hardest / seconds[:, 0] < _HARDEST_M_S2
+    is_sound[gap[speed > _FASTEST_M_S]] = False
+    # A steady run makes no detour.
+    detour = _DETOUR_PER_S * seconds[:, 0] * (hardest > STANDING_M_S)
+    speed = np.where(speed >= STANDING_M_S, speed * (1 + detour[gap]), 0)
+    band = np.searchsorted(list(SPEED_BANDS_M_S.values()), speed, side="right") - 1
+    each_s = (is_sound * seconds[:, 0] / counts)[gap]
+    cells = state[before[gap] + step], band, column[gap]
+    metres, time = np.zeros((2, states, len(SPEED_BANDS_M_S), present.shape[1]))
+    np.add.at(metres, cells, speed * each_s)
+    np.add.at(time, cells, each_s)
+    return metres, time.sum(axis=1)
+
+
+def _short_gaps(motion: Motion, present: Bools) -> tuple[Ints, Ints, Ints]:
+    """Each one's column, and the frames before and after it in which the player is seen."""
+    row = len(present) + 1
+    first, stop = runs(np.pad((present & ~motion.seen).T, ((0, 0), (0, 1))).ravel()).T
+    column, before, after = first // row, first % row - 1, stop % row
+    is_short = (before >= 0) & (after < len(present))
+    is_short &= after - before <= _LONGEST_GUESS_S * motion.rate_hz
+    column, before, after = column[is_short], before[is_short], after[is_short]
+    has_ends = motion.seen[before, column] & motion.seen[after, column]
+    return column[has_ends], before[has_ends], after[has_ends]
