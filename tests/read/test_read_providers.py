@@ -329,10 +329,19 @@ def test_an_error_of_ours_is_not_blamed_on_the_file(monkeypatch, bug):
     assert raised.value is bug
 
 
-@pytest.mark.parametrize("change", [{"player": None}, {"positionGroupType": 4}, {"team": {}}])
-def test_match_data_of_another_shape_is_refused_by_its_own_name(tmp_path, change):
+def with_last_line(tmp_path, change):
     tracking, meta, roster = paths("pff")
     lines = json.loads(roster.read_text())
     changed = saved(tmp_path, "squads.json", json.dumps([*lines[:-1], lines[-1] | change]))
-    with refused("squads.json: it looks like PFF's roster, but a field is missing or unexpected"):
-        read_match(tracking, meta=[meta, changed])
+    return read_match(tracking, meta=[meta, changed])
+
+
+def test_match_data_that_lacks_what_is_needed_is_refused_by_its_own_name(tmp_path):
+    with refused("squads.json: it looks like PFF's roster, but does not give each player's team"):
+        with_last_line(tmp_path, {"team": {}})
+
+
+@pytest.mark.parametrize("change", [{"player": None}, {"positionGroupType": 4}])
+def test_match_data_may_lack_what_is_not_needed(tmp_path, change):
+    found = with_last_line(tmp_path, change).players
+    assert [player.id for player in found] == [player.id for player in read("pff").players]

@@ -103,8 +103,10 @@ def test_another_pitch_is_estimated_whichever_way_round(real, size):
 def test_another_pitch_is_refused_where_too_little_is_seen(real):
     with refused("does not seem to be 105 × 68.*--pitch"):
         read_match(real.filter(TIME < 240).with_columns(X * 0.6, Y * 0.6))
-    with refused("Make x run along the pitch"):
-        read_match(real.with_columns(x=Y, y=X))
+
+
+def test_a_match_with_x_across_the_pitch_is_turned(real):
+    assert_same(read_match(real.with_columns(x=Y, y=X)), read_match(real), quality=False)
 
 
 def test_the_bench_does_not_widen_the_pitch(real):

@@ -101,7 +101,16 @@ def test_both_halves_as_one_period_are_refused(real):
         read_match(one_table(as_fixes(turned)), **given)
 
 
-def test_corners_that_lie_beside_the_play_are_refused(real):
+def test_corners_that_lie_beside_the_play_are_put_right(real):
+    def read(flags):
+        return read_match(one_table(as_fixes(real)), corners=flags, periods="15:00:12-15:20:12")
+
     beside = corners(centre=[degrees[0] for degrees in on_the_globe([0], [10])])
+    assert_same(read(beside), read(corners()), atol=0.8, quality=False)
+
+
+def test_corners_that_are_askew_are_refused(real):
     with refused("running is well outside the lines.*--corners"):
-        read_match(one_table(as_fixes(real)), corners=beside, periods="15:00:12-15:20:12")
+        read_match(
+            one_table(as_fixes(real)), corners=corners(bearing=110), periods="15:00:12-15:20:12"
+        )

@@ -28,7 +28,7 @@ Spans = Annotated[
 
 
 @app.command()
-@with_reading_options("encoding")
+@with_reading_options("meta", "encoding")
 def status(
     truth: Truth,
     found: Found,

@@ -13,6 +13,7 @@ from playstate.core.errors import Refusal
 from playstate.core.limits import LARGEST_FILE_BYTES
 
 UTF_8 = "utf-8"
+ZIP_MARK = b"PK\x03\x04"
 PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff")
 VIDEO_ENDINGS = (
     *(".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mts", ".m2ts", ".ts", ".mpg", ".mpeg"),
@@ -42,7 +43,7 @@ def open_file(path: Path) -> Iterator[IO[bytes]]:
     try:
         # A stream with no name makes xopen judge by content: browsers unpack a .gz and keep it.
         with file, open(file.fileno(), "rb", closefd=False) as raw:
-            is_zip = raw.peek(4).startswith(b"PK\x03\x04")
+            is_zip = raw.peek(4).startswith(ZIP_MARK)
             with _only_member(path) if is_zip else xopen(raw, "rb", threads=0) as stream:
                 yield stream
     except (Refusal, MemoryError):
@@ -54,8 +55,10 @@ def open_file(path: Path) -> Iterator[IO[bytes]]:
 def _only_member(path: Path) -> IO[bytes]:
     with zipfile.ZipFile(path) as archive:
         names = [name for name in archive.namelist() if not name.endswith("/")]
+        if any(name.startswith("xl/workbook.") for name in names):
+            return path.open("rb")  # a workbook is read as the archive that it is
         if "[Content_Types].xml" in names:
-            raise Refusal(path, "this is an Excel or Office file", "Save it as CSV")
+            raise Refusal(path, "this is an Office file, but no workbook", "Give a table")
         names = [name for name in names if not Path(name).name.startswith(".")]
         if len(names) != 1:
             raise Refusal(path, f"the archive holds {len(names)} files", "Unpack it")

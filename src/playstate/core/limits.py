@@ -3,6 +3,7 @@
 from playstate.core.errors import Refusal
 
 LARGEST_FILE_BYTES = 2 << 30
+LARGEST_WORKBOOK_BYTES = 500 << 20
 MOST_ROWS = 40_000_000
 MOST_CELLS = 280_000_000
 MOST_PERIODS = 12

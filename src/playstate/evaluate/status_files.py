@@ -20,6 +20,8 @@ from playstate.evaluate.sources import Span, encoding_of, pair_paths, table_in, 
 from playstate.evaluate.status import compare_status
 from playstate.folder.labelled import read_labelled, spans_of, where_known
 from playstate.read.labels import read_checked, read_status, read_stoppages
+from playstate.read.options import Paths
+from playstate.read.providers.kinds import recognise
 from playstate.read.tabular.columns import MissingColumns
 
 _FRAME_S = 0.04
@@ -36,12 +38,16 @@ class _Side:
 
 
 def compare_status_files(
-    truth: Path, found: Path, kept: Sequence[Span] = (), encoding: str = UTF_8
+    truth: Path, found: Path, kept: Sequence[Span] = (), encoding: str = UTF_8, meta: Paths = ()
 ) -> tuple[list[Comparison], list[str]]:
     """Comparisons for `score_status`, and notes. A path is a table, a match folder or many."""
     notes: list[str] = []
+    if meta and not _is_providers(truth):
+        raise Refusal("--meta", "it is for a provider's tracking as the truth", "Leave it out")
     paths = pair_paths(truth, found, ["stoppages", "status"], notes)
-    comparisons = [_compare(name, *pair, kept, encoding, notes) for name, pair in paths.items()]
+    comparisons = [
+        _compare(name, *pair, kept, encoding, meta, notes) for name, pair in paths.items()
+    ]
     if all(comparison.tables["frames"].is_empty() for comparison in comparisons):
         raise _nothing_to_score(truth)
     return comparisons, notes
@@ -53,10 +59,16 @@ def _compare(
     result: Path | None,
     kept: Sequence[Span],
     encoding: str,
+    meta: Paths,
     notes: list[str],
 ) -> Comparison:
-    true, found = (_side(path, encoding_of(path, encoding)) for path in (labels, result))
-    truth = _truth(name, labels, true.stoppages, result, encoding_of(labels, encoding))
+    found, is_tracking = _side(result, encoding_of(result, encoding)), _is_providers(labels)
+    if is_tracking:
+        truth = replace(read_labelled(labels, meta=meta), name=name)
+        true = _Side(tables.STOPPAGES.to_frame(), None)
+    else:
+        true = _side(labels, encoding_of(labels, encoding))
+        truth = _truth(name, labels, true.stoppages, result, encoding_of(labels, encoding))
     truth = within_spans(truth, kept)
     assert truth.stoppages is not None
     found = replace(found, stoppages=named_as_in(truth.stoppages, found.stoppages))
@@ -67,7 +79,7 @@ def _compare(
         for period, time in times.items():
             _frame_count(labels, period, time[-1] - time[0], frame_length(time))
         truth = replace(truth, checked=where_known(true.status, truth.checked))
-    elif not table_in(labels, "tracking"):
+    elif not is_tracking and not table_in(labels, "tracking"):
         # The labels do not say when play began and ended, so the result's frames stand in.
         times = times if found.status is None else _times(found.status)
         if not times and truth.checked is None:
@@ -79,6 +91,11 @@ def _compare(
         if stoppages is not None and (outside := _count_outside(times, stoppages)):
             notes.append(f"{name}: {side} stoppages outside the truth's frames: {outside}.")
     return compare_status(truth, found.stoppages, found.status, times=times)
+
+
+def _is_providers(path: Path) -> bool:
+    kind = recognise(path) if path.is_file() else None
+    return bool(kind and kind.module)
 
 
 def _side(path: Path | None, encoding: str) -> _Side:

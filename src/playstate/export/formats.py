@@ -58,5 +58,5 @@ class Options:
 _TAKEN_BY = {
     "match_id": [Format.spadl, Format.cdf, Format.soccernet, Format.footpass, Format.xlsx],
     "kick_off": [Format.cdf],
-    "video_offset": [Format.sportscode, Format.footpass],
+    "video_offset": [Format.sportscode, Format.soccernet, Format.footpass],
 }

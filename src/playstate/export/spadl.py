@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from playstate.core.csv_text import csv_bytes
 from playstate.core.game import PENALTY_AREA_DEPTH_M, PENALTY_AREA_HALF_WIDTH_M, Pitch
 from playstate.export.job import Job, player_id
 from playstate.measures.plays import PASSES
@@ -22,7 +23,7 @@ def write(job: Job) -> bytes:
     if job.suffix == ".parquet":
         table.write_parquet(file)
     else:
-        table.write_csv(file)
+        file.write(csv_bytes(table))
     return file.getvalue()
 
 

@@ -35,7 +35,7 @@ VIDEOS = "videos.csv"
 
 # Each table's file, by the table's name.
 TABLES = {Path(name).stem: name for name in (*FILES, CHECKED) if name not in (REPORT, SUMMARY)}
-_ENDINGS = (".parquet", ".csv", ".csv.gz", ".tsv", ".csv.bz2", ".csv.xz", ".csv.zip")
+_ENDINGS = (".parquet", ".csv", ".csv.gz", ".tsv", ".csv.bz2", ".csv.xz", ".csv.zip", ".xlsx")
 
 
 def find_table(folder: Path, name: str) -> Path | None:

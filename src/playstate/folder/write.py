@@ -11,6 +11,7 @@ from typing import Any
 
 import polars as pl
 
+from playstate.core.csv_text import csv_bytes
 from playstate.core.disk import checksums, file_checksum, refusing_os_errors
 from playstate.core.errors import Refusal
 from playstate.core.staging import publish, tidy
@@ -21,10 +22,11 @@ def table_files(**tables: pl.DataFrame | None) -> dict[str, bytes]:
     """The file of each table that is not None. The keywords are the names in `layout.TABLES`."""
     files = {}
     for name, table in tables.items():
-        if table is not None:
-            write = table.write_parquet if TABLES[name].endswith(".parquet") else table.write_csv
-            write(content := io.BytesIO())
+        if table is not None and TABLES[name].endswith(".parquet"):
+            table.write_parquet(content := io.BytesIO())
             files[TABLES[name]] = content.getvalue()
+        elif table is not None:
+            files[TABLES[name]] = csv_bytes(table)
     return files
 
 

@@ -9,8 +9,8 @@ from playstate.motion import Motion
 # Each player's own rate in a state counts from this much time seen in it.
 _LEAST_FOR_A_RATE_S = 5.0
 _LONGEST_GUESS_S = 6.0
-# The smoothest way across a gap is slower than the true one: by this share for each second of it.
-_DETOUR_PER_S = 0.01
+# The smoothest way across a gap is slower than the true one: by this for each second of it.
+_DETOUR_M_S2 = 0.022
 # A way that needs more than this joins two different players' tracks.
 _FASTEST_M_S = 9.5
 _HARDEST_M_S2 = 7.0
@@ -51,8 +51,8 @@ def guess_gaps(motion: Motion, present: Bools, state: Ints, states: int) -> tupl
     is_sound = 2 * hardest / seconds[:, 0] < _HARDEST_M_S2
     is_sound[gap[speed > _FASTEST_M_S]] = False
     # A steady run makes no detour.
-    detour = _DETOUR_PER_S * seconds[:, 0] * (hardest > STANDING_M_S)
-    speed = np.where(speed >= STANDING_M_S, speed * (1 + detour[gap]), 0)
+    detour = _DETOUR_M_S2 * seconds[:, 0] * (hardest > STANDING_M_S)
+    speed = np.where(speed >= STANDING_M_S, speed + detour[gap], 0)
     band = np.searchsorted(list(SPEED_BANDS_M_S.values()), speed, side="right") - 1
     each_s = (is_sound * seconds[:, 0] / counts)[gap]
     cells = state[before[gap] + step], band, column[gap]

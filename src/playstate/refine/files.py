@@ -11,6 +11,7 @@ from typing import Any
 import polars as pl
 
 from playstate.core import tables
+from playstate.core.csv_text import csv_bytes
 from playstate.core.disk import refusing_os_errors, replace_file
 from playstate.core.errors import Refusal
 from playstate.core.files import UTF_8, read_head
@@ -123,7 +124,7 @@ def write_list(rows: pl.DataFrame, output: Path, source: ActionList) -> None:
         cause = "some of the detections' columns do not fit in CSV"
         raise Refusal(output, cause, "Give -o a name that ends in .parquet")
     else:
-        rows.write_csv(content)
+        content.write(csv_bytes(rows))
     with refusing_os_errors(output):
         output.resolve().parent.mkdir(parents=True, exist_ok=True)
         replace_file(output.resolve(), content.getvalue())

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from playstate import __version__
+from playstate.core.csv_text import csv_bytes
 from playstate.core.disk import checksum, checksums, file_checksum, refusing_os_errors
 from playstate.core.errors import Refusal
 from playstate.core.files import UTF_8
@@ -79,7 +80,7 @@ class SeasonFolder:
         self, tables: Mapping[str, pl.DataFrame], report: bytes, failed: Mapping[str, str]
     ) -> None:
         """Replaces the season's own files together, or not at all."""
-        files = {f"{name}.csv": tables[name].write_csv().encode() for name in TABLES}
+        files = {f"{name}.csv": csv_bytes(tables[name]) for name in TABLES}
         sheets = {name.replace("_", " ").capitalize(): tables[name] for name in TABLES}
         files |= {_WORKBOOK: workbook(sheets), REPORT: report}
         index = {

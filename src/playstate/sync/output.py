@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from playstate.core.csv_text import csv_bytes
 from playstate.core.errors import Refusal
 from playstate.core.staging import publish
 from playstate.sync.placing import NOT_A_TOUCH, SyncedEvents
@@ -31,7 +32,7 @@ def write_events(events: pl.DataFrame, output: Path) -> None:
         if output.suffix.lower() == ".parquet":
             events.write_parquet(content)
         else:
-            events.write_csv(content)
+            content.write(csv_bytes(events))
         publish(target.parent, {target.name: content.getvalue()}, [target.name] * target.exists())
     except pl.exceptions.PolarsError as error:
         cause = "some of the events' columns do not fit in CSV"

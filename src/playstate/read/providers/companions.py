@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from playstate.core.errors import Refusal
-from playstate.read.providers.kinds import UNKNOWN, Kind, recognise
+from playstate.read.providers.kinds import MATCH_DATA, UNKNOWN, Kind, recognise
 
 _OWN_FILES = "Give --meta the provider's own files for this match"
 _MOST_NEIGHBOURS = 2000
@@ -48,6 +48,12 @@ class Companions:
                 "Name the right one with --meta",
             )
         return found[0] if found else None
+
+    def match_data(self, *kinds: Kind) -> Path | None:
+        """One of the first of these kinds that is named, or else of the first that lies beside."""
+        kinds = (*kinds, MATCH_DATA)
+        named = [kind for kind in kinds if self.named(kind)]
+        return next(filter(None, map(self.one_if_any, named or kinds)), None)
 
     def named(self, *kinds: Kind) -> list[Path]:
         found = [path for path, kind in self._named.items() if kind in kinds]

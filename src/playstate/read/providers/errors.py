@@ -1,17 +1,23 @@
 """Turns what a damaged file makes a parser raise into a Refusal. Our own errors pass through."""
 
 import logging
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from json import JSONDecodeError
+from json import JSONDecodeError, JSONDecoder
+from pathlib import Path
 from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError, ParserCreate
 
 from polars import exceptions
 
 from playstate.core.errors import Refusal
+from playstate.core.files import read_bytes
 
 _COPY_AGAIN = "Copy or export it again"
+_AS_WRITTEN = "Give the file as the provider wrote it"
+_NOT_BLANK = re.compile(r"\S")
 _PARSER_ERRORS = (
     JSONDecodeError,
     ParseError,
@@ -44,8 +50,7 @@ def taking_fields(source: object, what: str) -> Iterator[None]:
     except Refusal:
         raise
     except (AttributeError, LookupError, TypeError, ValueError) as error:
-        cause = f"it looks like {what}, but a field is missing or unexpected ({_reason(error)})"
-        raise Refusal(source, cause, "Give the file as the provider wrote it") from error
+        raise _unfamiliar(source, what, error) from error
 
 
 @contextmanager
@@ -68,7 +73,33 @@ def calling_kloppy(source: object, what: str, remedy: str = _COPY_AGAIN) -> Iter
         log.setLevel(level)
 
 
+def lacking(source: object, what: str, field: str) -> Refusal:
+    return Refusal(source, f"it looks like {what}, but does not give {field}", _AS_WRITTEN)
+
+
+def _unfamiliar(source: object, what: str, error: BaseException) -> Refusal:
+    cause = f"it looks like {what}, but a field is missing or unexpected ({_reason(error)})"
+    return Refusal(source, cause, _AS_WRITTEN)
+
+
+def _is_well_formed(path: Path) -> bool:
+    """As XML, JSON or JSON Lines."""
+    content = read_bytes(path).removeprefix(b"\xef\xbb\xbf").strip()
+    try:
+        if content.startswith(b"<"):
+            ParserCreate().Parse(content, True)
+        else:
+            text, end, decoder = content.decode(), 0, JSONDecoder(object_hook=lambda _: None)
+            while start := _NOT_BLANK.search(text, end):
+                _, end = decoder.raw_decode(text, start.start())
+    except (ExpatError, ValueError, RecursionError):
+        return False
+    return True
+
+
 def _damaged(source: object, what: str, error: BaseException, remedy: str) -> Refusal:
+    if isinstance(source, Path) and _is_well_formed(source):
+        return _unfamiliar(source, what, error)
     cause = f"it looks like {what}, but is cut off or damaged ({_reason(error)})"
     return Refusal(source, cause, remedy)
 

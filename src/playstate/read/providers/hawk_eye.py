@@ -1,27 +1,26 @@
-"""Hawk-Eye's JSON, two files per minute: metres from the centre."""
+"""Hawk-Eye's JSON, two files per minute: metres from the centre, with the ball's status."""
 
 import io
 import re
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
-from xml.etree import ElementTree
 
 import polars as pl
 
 from playstate.core.errors import Refusal
-from playstate.core.files import read_bytes, read_head, read_utf8
-from playstate.core.game import Pitch
+from playstate.core.files import read_head, read_utf8
 from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
 from playstate.read.providers.errors import taking_fields
+from playstate.read.providers.match_data import Node, clubs_in, load_match_data, pitch_in, sheet_in
 from playstate.read.providers.rows import (
     NUMBERS,
+    TEAMS,
     Member,
     axes,
     list_of,
-    load_json,
-    pitch_of,
     record,
     refuse_another_match,
 )
@@ -30,14 +29,17 @@ from playstate.read.tracking.samples import RawTracking
 _ID = pl.Struct(dict.fromkeys(("fifaId", "uefaId", "heId"), pl.String))
 _ROLE = pl.Struct({"name": pl.String})
 _SAMPLES = list_of(pos=NUMBERS, time=pl.Float64)
+_BALL = list_of(pos=NUMBERS, time=pl.Float64, play=pl.String)
 _MINUTE = {
     "details": pl.Struct(
         {
-            "teams": list_of(id=_ID, home=pl.Boolean),
-            "players": list_of(id=_ID, teamId=_ID, jerseyNumber=pl.String, role=_ROLE),
+            "teams": list_of(id=_ID, home=pl.Boolean, name=pl.String),
+            "players": list_of(
+                id=_ID, teamId=_ID, jerseyNumber=pl.String, role=_ROLE, name=pl.String
+            ),
         }
     ),
-    "samples": pl.Struct({"people": list_of(personId=_ID, centroid=_SAMPLES), "ball": _SAMPLES}),
+    "samples": pl.Struct({"people": list_of(personId=_ID, centroid=_SAMPLES), "ball": _BALL}),
     "time": pl.Struct({"startUTC": pl.String}),
     "sequences": pl.Struct({"segment": pl.Int64}),
     "segments": list_of(segment=pl.Int64, startTimeUTC=pl.String),
@@ -45,14 +47,17 @@ _MINUTE = {
 
 
 def read(path: Path, companions: Companions) -> RawTracking:
-    pitch = _pitch(companions)
-    sheet, people, ball = [], [], []
+    meta = companions.match_data(kinds.HAWK_EYE_JSON, kinds.HAWK_EYE_XML)
+    data = load_match_data(meta) if meta else Node("")
+    sheet, people, ball, clubs = [], [], [], dict(zip(TEAMS, clubs_in(data), strict=True))
     for file in parts(path, companions):
         with taking_fields(file, "Hawk-Eye tracking"):
             minute = pl.read_json(io.BytesIO(read_utf8(file)), schema=_MINUTE)
             about = minute.drop("samples").row(0, named=True)
             samples = minute["samples"].struct.unnest()
             sheet += _sheet(about["details"])
+            named = (team for team in about["details"]["teams"] if team["name"])
+            clubs |= {TEAMS[not team["home"]]: team["name"] for team in named}
             tracks = samples.select("people").explode("people").unnest("people")
             tracks = tracks.select("centroid", key=pl.col("personId").struct.field("heId"))
             people.append(_on_the_clock(tracks, "centroid", about))
@@ -62,7 +67,11 @@ def read(path: Path, companions: Companions) -> RawTracking:
         raise Refusal(path, "this is Hawk-Eye's ball track alone", "Give a .centroids file")
     team = pl.col("key").replace_strict(teams, default=None, return_dtype=pl.String)
     players = pl.concat(people).with_columns(team=team)
-    return record(path, sheet, players, pl.concat(ball), pitch)
+    in_play = pl.col("play").replace_strict({"In": True, "Out": False}, default=None)
+    names = {(member.team, str(member.shirt)): member.name for member in sheet_in(data)}
+    sheet = [replace(one, name=one.name or names.get((one.team, one.shirt))) for one in sheet]
+    balls = pl.concat(ball).with_columns(in_play=in_play)
+    return record(path, sheet, players, balls, pitch_in(data), clubs=clubs.values())
 
 
 def parts(path: Path, companions: Companions) -> list[Path]:
@@ -88,9 +97,11 @@ def _sheet(details: Any) -> list[Member]:
             player["id"]["heId"],
             player["jerseyNumber"],
             next(filter(None, player["id"].values())),
-            role=player["role"]["name"].lower(),
+            player["name"],
+            ((player["role"] or {}).get("name") or "").lower(),
         )
         for player in details["players"] or ()
+        if (player["teamId"] or {}).get("heId") in teams
     ]
 
 
@@ -103,15 +114,3 @@ def _on_the_clock(table: pl.DataFrame, samples: str, about: Any) -> pl.DataFrame
     return rows.with_columns(
         pl.col("time") + since, period=period, **axes(pl.col("pos"), "xyz")
     ).drop("pos")
-
-
-def _pitch(companions: Companions) -> Pitch | None:
-    meta = companions.one_if_any(kinds.HAWK_EYE_JSON, kinds.HAWK_EYE_XML)
-    if meta is None:
-        return None
-    with taking_fields(meta, kinds.HAWK_EYE_JSON.what):
-        if kinds.recognise(meta) == kinds.HAWK_EYE_JSON:
-            stadium = load_json(meta).get("Stadium") or {}
-            return pitch_of(stadium.get("PitchLength"), stadium.get("PitchWidth"))
-        root = ElementTree.fromstring(read_bytes(meta))
-        return pitch_of(root.findtext(".//pitch/length"), root.findtext(".//pitch/width"))

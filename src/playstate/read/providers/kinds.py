@@ -44,9 +44,11 @@ TRACAB_DAT = Kind(
 TRACAB_JSON = Kind("Tracab tracking", _keys("FrameData"), "tracab")
 TRACAB_META = Kind("Tracab's match data", (r"\A\s*[<{]", "Phase1StartFrame"))
 PERIODS_XML = Kind("Tracab's or Second Spectrum's match data", (*_tags("match"), "iFrameRateFps"))
-SECOND_SPECTRUM_META = Kind("Second Spectrum's match data", _keys("pitchLength", "fps"))
+SECOND_SPECTRUM_META = Kind(
+    "Second Spectrum's match data", _keys("pitchLength|homePlayers", "fps|homePlayers")
+)
 SKILLCORNER_META = Kind(
-    "SkillCorner's match data", _keys("home_team", "trackable_object", "team_id")
+    "SkillCorner's match data", _keys("home_team", "players|trackable_object", "team_id")
 )
 SPORTEC_META = Kind("Sportec's match information", _tags("MatchInformation"))
 STATS_PERFORM_META = Kind("Stats Perform's MA1 match data", (r"\A\s*[<{]", "matchInfo", "lineUp"))
@@ -54,10 +56,13 @@ METRICA_HOME = Kind("Metrica's home team's tracking", _metrica("home"), "metrica
 METRICA_AWAY = Kind("Metrica's away team's tracking", _metrica("away"), "metrica")
 EPTS_META = Kind("FIFA EPTS match data", _tags("Metadata", "GlobalConfig"))
 PFF_META = Kind("PFF's match data", _keys("awayTeamKit|homeTeamKit|homeTeamStartLeft", "homeTeam"))
-PFF_ROSTER = Kind("PFF's roster", _keys("positionGroupType", "shirtNumber"))
+PFF_META_CSV = Kind(PFF_META.what, (r"\A[^\n{]*\bhomeTeam\b", r"\{'id': "))
+PFF_ROSTER_CSV = Kind("PFF's roster", (r"\A[^\n{]*\bshirtNumber\b", r"\{'id': "))
+PFF_ROSTER = Kind("PFF's roster", _keys("positionGroupType|nickname", "shirtNumber"))
 HAWK_EYE_PLAYERS = Kind("Hawk-Eye tracking", _keys("heId", "jerseyNumber|centroid"), "hawk_eye")
 HAWK_EYE_BALL = Kind("Hawk-Eye's ball track", _keys("heId", "samples", "ball"), "hawk_eye")
-HAWK_EYE_JSON = Kind("Hawk-Eye's match data", _keys("KickOffTime", "MatchId"))
+# Second Spectrum delivers the same match data as Hawk-Eye in some competitions.
+HAWK_EYE_JSON = Kind("Hawk-Eye's or Second Spectrum's match data", _keys("KickOffTime", "MatchId"))
 HAWK_EYE_XML = Kind("Hawk-Eye's match data", _tags("Match", "kickOffTime"))
 SIGNALITY = Kind("Signality tracking", _keys("utc_time", "match_time", "phase"), "signality")
 SIGNALITY_META = Kind("Signality's match data", _keys("team_home_players"))
@@ -77,6 +82,10 @@ STATSBOMB_SHEET = Kind(
     "StatsBomb's line-ups", _keys("jersey_number", "lineup"), remedy=_NOT_TRACKING
 )
 IMPECT_SHEET = Kind("Impect's line-ups", _keys("squadHome"), remedy=_NOT_TRACKING)
+MATCH_DATA = Kind(
+    "a provider's match data",
+    (r"\A\s*[<{\[]", r'(?i)["< ](pitch_?length|home_?team|home_?players)["> =]'),
+)
 UNKNOWN = Kind(
     "JSON or XML in an unknown format",
     (r'\A\s*(?:\{\s*["}]|\[\s*[\[{\]]|<[?!\w])',),
@@ -87,7 +96,7 @@ _KINDS = (
     TRACAB_DAT,
     TRACAB_JSON,
     Kind("Stats Perform tracking", (r"\A\s*\d+;\d+,\d+,\d+:",), "stats_perform"),
-    Kind("FIFA EPTS tracking", (r"\A\s*\d+:[-\d.Na]*,[-\d.,Na]*;",), "epts"),
+    Kind("FIFA EPTS tracking", (r"\A\s*\d+:[-\d.Na]*,[-\d.,Na]*[;:]",), "epts"),
     Kind("Second Spectrum tracking", _keys("frameIdx", "gameClock"), "second_spectrum"),
     Kind("SkillCorner tracking", _keys("frame", "possession", "data|player_data"), "skillcorner"),
     Kind("Sportec tracking", _tags("Positions", "FrameSet"), "sportec"),
@@ -123,6 +132,9 @@ _KINDS = (
     HAWK_EYE_XML,
     SIGNALITY_META,
     SIGNALITY_VENUE,
+    PFF_META_CSV,
+    PFF_ROSTER_CSV,
+    MATCH_DATA,
     UNKNOWN,
 )
 

@@ -1,5 +1,6 @@
 """What the providers' readers share: from their rows and match sheets to a RawTracking."""
 
+import html
 import io
 import json
 import re
@@ -23,6 +24,7 @@ from playstate.read.tracking.units import UNITS, Units
 
 TEAMS = ("home", "away")
 NUMBERS = pl.List(pl.Float64)
+_ENTITY = re.compile(r"&#?\w+;")
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,9 @@ def name_players(sheet: Iterable[Member]) -> dict[tuple[str, str], Player]:
             if unique
             else (own_ids[member.provider_id] == 1 and provider_id) or key
         )
-        players[team, key] = Player(team, id, member.name, role_name(member.role), provider_id)
+        players[team, key] = Player(
+            team, id, _plain(member.name), role_name(member.role), provider_id
+        )
     return players
 
 
@@ -77,7 +81,9 @@ def record(
     player's rows, and `guessed` marks extrapolated positions. Optional of `ball`: `in_play`.
     """
     dropped: Counter[str] = Counter()
-    people = people.drop_nulls(["period", "time", "team", "x", "y"])
+    people = people.drop_nulls(["x", "y"])
+    for reason, columns in (("outside_the_periods", ["period", "time"]), ("not_players", ["team"])):
+        dropped[reason] = len(people) - len(people := people.drop_nulls(columns))
     if "guessed" in people:
         dropped["extrapolated_positions"] = int(people["guessed"].sum())
         people = people.filter(~pl.col("guessed").fill_null(False))
@@ -131,9 +137,24 @@ def record(
 
 def club_facts(clubs: Iterable[str | None]) -> dict[str, Any]:
     """From the home and the away club's names, unless they are only stand-ins."""
-    names = {team: str(club) for team, club in zip(TEAMS, clubs, strict=False) if club}
+    names = {team: _plain(club) or "" for team, club in zip(TEAMS, clubs, strict=False) if club}
     are_real = len({name.lower() for name in names.values()} - set(TEAMS)) == 2
     return {"team_names": names} if are_real else {}
+
+
+def _plain(name: object) -> str | None:
+    """Some exports escape a name twice, so that `&#252;` is left after parsing."""
+    return None if name is None else _ENTITY.sub(lambda found: html.unescape(found[0]), str(name))
+
+
+def frame_clock(periods: Mapping[int, tuple[float, float]], rate_hz: float) -> dict[str, pl.Expr]:
+    """`period` and `time` from a column `frame`; null outside each period's first and last."""
+    period, first = pl.lit(None, pl.Int64), pl.lit(None, pl.Float64)
+    for number, (start, end) in periods.items():
+        inside = pl.col("frame").is_between(start, end)
+        period = pl.when(inside).then(number).otherwise(period)
+        first = pl.when(inside).then(start).otherwise(first)
+    return {"period": period, "time": (pl.col("frame") - first) / rate_hz}
 
 
 def pitch_of(length: Any, width: Any) -> Pitch | None:

@@ -41,7 +41,15 @@ def _split(text: bytes, player: Mapping[str, Any]) -> tuple[pl.DataFrame, pl.Dat
     count = ((players.str.count_matches(";", literal=True) + 1) * filled).to_numpy()
     rows = pl.DataFrame(schema=player)
     if cells := players.filter(filled).str.join(";").cast(pl.Binary).item():
-        rows = pl.read_csv(cells, has_header=False, eol_char=";", quote_char=None, schema=player)
+        rows = pl.read_csv(
+            cells,
+            has_header=False,
+            eol_char=";",
+            quote_char=None,
+            schema=player,
+            truncate_ragged_lines=True,
+            extra_columns="ignore",
+        )
     frames = {
         "head": head.str.replace(";", ",").str.split(","),
         "ball": ball.str.split(";").list.first().str.split(","),

@@ -1,23 +1,9 @@
-"""Match sheets, pitch sizes and periods, from the providers' match data as kloppy parses it."""
+"""The match sheet and the pitch's size, from a kloppy dataset's metadata."""
 
-import io
-from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
-import polars as pl
-
-from playstate.core.files import read_bytes
 from playstate.core.game import Pitch
-from playstate.read.providers.errors import calling_kloppy
 from playstate.read.providers.rows import TEAMS, Member, pitch_of
-
-
-def load_metadata(load: Callable[..., Any], path: Path, no_frames: bytes = b"") -> Any:
-    """kloppy has no loader for match data alone, so it gets a tracking file without frames."""
-    content = read_bytes(path).removeprefix(b"\xef\xbb\xbf").lstrip()
-    with calling_kloppy(path, "a provider's match data"):
-        return load(io.BytesIO(content), io.BytesIO(no_frames)).metadata
 
 
 def member(player: Any, key: object) -> Member:
@@ -35,11 +21,6 @@ def member(player: Any, key: object) -> Member:
     )
 
 
-def members(metadata: Any, key: str) -> list[Member]:
-    """`key` is the attribute of a kloppy Player by which the frames call them."""
-    return [member(p, getattr(p, key)) for team in metadata.teams for p in team.players]
-
-
 def clubs(metadata: Any) -> list[str | None]:
     names = {team.ground.value: team.name for team in metadata.teams}
     return [names.get(team) for team in TEAMS]
@@ -47,17 +28,3 @@ def clubs(metadata: Any) -> list[str | None]:
 
 def stated_pitch(metadata: Any) -> Pitch | None:
     return pitch_of(metadata.pitch_dimensions.pitch_length, metadata.pitch_dimensions.pitch_width)
-
-
-def frame_clock(metadata: Any) -> dict[str, pl.Expr]:
-    """`period` and `time` from a column `frame`; null outside the periods."""
-    period, first = pl.lit(None, pl.Int64), pl.lit(None, pl.Int64)
-    for one in metadata.periods:
-        start, end = (
-            round(moment.total_seconds() * metadata.frame_rate)
-            for moment in (one.start_timestamp, one.end_timestamp)
-        )
-        inside = pl.col("frame").is_between(start, end)
-        period = pl.when(inside).then(one.id).otherwise(period)
-        first = pl.when(inside).then(start).otherwise(first)
-    return {"period": period, "time": (pl.col("frame") - first) / metadata.frame_rate}

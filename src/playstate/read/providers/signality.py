@@ -9,16 +9,13 @@ from playstate.core.files import read_head
 from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
 from playstate.read.providers.errors import taking_fields
+from playstate.read.providers.match_data import Node, clubs_in, load_match_data, pitch_in, sheet_in
 from playstate.read.providers.rows import (
     NUMBERS,
-    TEAMS,
-    Member,
     axes,
     both_teams,
     json_frames,
     list_of,
-    load_json,
-    pitch_of,
     record,
     refuse_another_match,
 )
@@ -36,19 +33,8 @@ _SAME_MATCH_MS = 150 * 60_000
 
 
 def read(path: Path, companions: Companions) -> RawTracking:
-    sheet, pitch, clubs = [], None, []
-    if meta := companions.one_if_any(kinds.SIGNALITY_META):
-        with taking_fields(meta, kinds.SIGNALITY_META.what):
-            match = load_json(meta)
-            clubs = [match.get(f"team_{team}_name") for team in TEAMS]
-            sheet = [
-                Member(team, player["jersey_number"], player["jersey_number"], name=player["name"])
-                for team in TEAMS
-                for player in match[f"team_{team}_players"]
-            ]
-    if venue := companions.one_if_any(kinds.SIGNALITY_VENUE):
-        with taking_fields(venue, kinds.SIGNALITY_VENUE.what):
-            pitch = pitch_of(*load_json(venue)["pitch_size"][:2])
+    meta, venue = map(companions.one_if_any, (kinds.SIGNALITY_META, kinds.SIGNALITY_VENUE))
+    data = Node("", None, tuple(load_match_data(file) for file in (meta, venue) if file))
     frames = pl.concat(json_frames(half, _FRAME) for half in parts(path, companions))
     frames = frames.with_columns(period="phase", time=pl.col("match_time") / 1000)
     people = both_teams(frames, "{}_team").with_columns(
@@ -57,7 +43,9 @@ def read(path: Path, companions: Companions) -> RawTracking:
         track="track_id",
     )
     ball = frames.select("period", "time", **axes(pl.col("ball").struct.field("position"), "xyz"))
-    return record(path, sheet, people.drop("position"), ball, pitch, clubs=clubs)
+    return record(
+        path, sheet_in(data), people.drop("position"), ball, pitch_in(data), clubs=clubs_in(data)
+    )
 
 
 def parts(path: Path, companions: Companions) -> list[Path]:

@@ -46,7 +46,7 @@ def read(path: Path, companions: Companions) -> RawTracking:
     with taking_fields(meta, kinds.SKILLCORNER_META.what):
         match = load_json(meta)
         sheet = _sheet(match, "trackable_object" if is_old else "id")
-        ball_key = match["ball"]["trackable_object"]
+        ball_key = (match.get("ball") or {}).get("trackable_object")
         ball_key = None if ball_key is None else int(ball_key)
         pitch = pitch_of(match.get("pitch_length"), match.get("pitch_width"))
         clubs = [match[f"{team}_team"].get("name") for team in TEAMS]
@@ -68,19 +68,21 @@ def read(path: Path, companions: Companions) -> RawTracking:
 def _sheet(match: Any, key: str) -> list[Member]:
     teams = {match[f"{team}_team"]["id"]: team for team in TEAMS}
     sheet = []
-    for player in sorted(match["players"], key=lambda player: player["number"] or 0):
+    for player in sorted(match["players"], key=lambda player: player.get("number") or 0):
         name = " ".join(filter(None, (player.get("first_name"), player.get("last_name"))))
         role = ((player.get("player_role") or {}).get("name") or "").lower()
-        team = teams[player["team_id"]]
-        tracked_as = None if player[key] is None else int(player[key])
-        sheet.append(Member(team, tracked_as, player["number"], player["id"], name or None, role))
+        if (team := teams.get(player["team_id"])) and player.get(key) is not None:
+            shirt, id = player.get("number"), player.get("id")
+            sheet.append(Member(team, int(player[key]), shirt, id, name or None, role))
     return sheet
 
 
 def _old(frames: pl.DataFrame, ball_key: int | None) -> tuple[pl.DataFrame, pl.DataFrame]:
     rows = unpack(frames, "data").rename({"trackable_object": "key", "track_id": "track"})
     rows = rows.with_columns(pl.col("key", "track").cast(pl.Int64))
-    is_ball = pl.col("key").eq_missing(ball_key) | pl.col("group_name").eq_missing("balls")
+    is_ball = (pl.col("key") == pl.lit(ball_key, pl.Int64)).fill_null(False) | pl.col(
+        "group_name"
+    ).eq_missing("balls")
     return rows.filter(~is_ball).drop("z"), rows.filter(is_ball)
 
 

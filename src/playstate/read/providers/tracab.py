@@ -4,15 +4,21 @@ import io
 from pathlib import Path
 
 import polars as pl
-from kloppy import tracab
 
 from playstate.core.files import read_utf8
 from playstate.read.providers import kinds
 from playstate.read.providers.companions import Companions
-from playstate.read.providers.errors import taking_fields
-from playstate.read.providers.rows import list_of, record, refuse_another_match
+from playstate.read.providers.errors import lacking
+from playstate.read.providers.match_data import (
+    Node,
+    clubs_in,
+    load_match_data,
+    number,
+    pitch_in,
+    sheet_in,
+)
+from playstate.read.providers.rows import frame_clock, list_of, record, refuse_another_match
 from playstate.read.providers.sections import field, read_sections
-from playstate.read.providers.sheets import clubs, frame_clock, load_metadata, members, stated_pitch
 from playstate.read.tracking.samples import RawTracking
 from playstate.read.tracking.units import UNITS
 
@@ -23,34 +29,51 @@ _PLAYER = {
     "shirt": pl.Int16,
     "x": pl.Float32,
     "y": pl.Float32,
-    "speed": pl.Float32,
 }
 
 
 def read(path: Path, companions: Companions) -> RawTracking:
     meta = companions.one(kinds.TRACAB_META, kinds.PERIODS_XML)
-    metadata = load_metadata(tracab.load, meta, b"\n")
+    data = load_match_data(meta)
+    clock = _clock(meta, data)
     people, ball = _dat(path) if kinds.recognise(path) == kinds.TRACAB_DAT else _json(path)
     ball = ball.with_columns(
-        **frame_clock(metadata),
+        **clock,
         z=pl.col("z") / 100,
         in_play=pl.col("status").replace_strict({"Alive": True, "Dead": False}, default=None),
     )
     if not ball["period"].count():
         raise refuse_another_match(path, meta, "no frame lies in its periods")
-    people = people.filter(pl.col("side").is_between(0, 1)).select(
+    side = pl.when(pl.col("side").is_between(0, 1)).then("side")
+    people = people.select(
         "x",
         "y",
         "track",
-        **frame_clock(metadata),
-        team=pl.lit(pl.Series(_TEAM.categories, dtype=_TEAM)).gather(pl.col("side")),
+        **clock,
+        team=pl.lit(pl.Series(_TEAM.categories, dtype=_TEAM)).gather(side),
         key=pl.when(pl.col("shirt") >= 0).then("shirt"),
     )
-    with taking_fields(meta, kinds.TRACAB_META.what):
-        sheet = members(metadata, "jersey_no")
-    return record(
-        path, sheet, people, ball, stated_pitch(metadata), UNITS["centimetres"], clubs(metadata)
-    )
+    units = UNITS["centimetres"]
+    return record(path, sheet_in(data), people, ball, pitch_in(data), units, clubs_in(data))
+
+
+def _clock(meta: Path, data: Node) -> dict[str, pl.Expr]:
+    stated = [
+        (each.own("iid"), each.own("istartframe"), each.own("iendframe"))
+        for each in data.having("istartframe")
+    ] or [
+        (str(n), *(data.find(f"phase{n}{edge}frame").value for edge in ("start", "end")))
+        for n in range(1, 6)
+    ]
+    periods = {
+        int(period): (first or 0, last)
+        for period, first, last in (map(number, each) for each in stated)
+        if period and last
+    }
+    rate = number(data.find("iframeratefps", "framerate").value)
+    if not periods or not rate:
+        raise lacking(meta, kinds.TRACAB_META.what, "the frame rate and each period's frames")
+    return frame_clock(periods, rate)
 
 
 def _dat(path: Path) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -8,6 +8,7 @@ from playstate.core.errors import Refusal
 from playstate.read.clock import TIMES_OF_DAY
 
 _EMPTY = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "---", "----", "\\n", "<na>"]
+_EMPTY += [".", "..", "..."]
 _WORDS = {"true": "1", "false": "0", "yes": "1", "no": "0"}
 # What a Japanese or Chinese keyboard types for digits and Latin letters.
 _FULL_WIDTH = {chr(code + 0xFEE0): chr(code) for code in range(128) if chr(code).isalnum()}

@@ -10,7 +10,8 @@ from pathlib import Path
 import polars as pl
 
 from playstate.core.errors import Refusal
-from playstate.core.files import cut_off, not_text, read_utf8
+from playstate.core.files import ZIP_MARK, cut_off, not_text, read_head, read_utf8
+from playstate.read.tabular.workbook import sheets_as_csv
 
 SPARE = "beyond_the_header"
 _SEPARATORS = ",;\t| "
@@ -50,7 +51,16 @@ class Delimited:
 
 
 def open_delimited(path: Path, encoding: str, is_known: Callable[[str], bool]) -> Delimited:
-    data = read_utf8(path, encoding)
+    """Of a workbook, the sheet whose header has the most known columns."""
+    if read_head(path, len(ZIP_MARK)) != ZIP_MARK:
+        return _find_header(path, read_utf8(path, encoding), encoding, is_known)
+    sheets = [_find_header(path, text, encoding, is_known) for text in sheets_as_csv(path) or [b""]]
+    return max(sheets, key=lambda sheet: sum(map(is_known, set(sheet.header))))
+
+
+def _find_header(
+    path: Path, data: bytes, encoding: str, is_known: Callable[[str], bool]
+) -> Delimited:
     head = data[:_HEAD_BYTES]
     if b"\0" in head:
         raise not_text(path, encoding)

@@ -1,4 +1,4 @@
-"""The one place where a CSV file, a Parquet file or a data frame becomes a clean, typed table."""
+"""The one place where a CSV, Excel or Parquet file or a data frame becomes a clean, typed table."""
 
 import io
 import os

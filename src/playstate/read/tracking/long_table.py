@@ -66,7 +66,7 @@ def _read_long(table: Table, columns: Mapping[str, Column]) -> RawTracking:
     speed = rows["speed"].cast(pl.Float32).to_numpy() if "speed" in rows else None
     samples = Samples(period, rows["time"].to_numpy(), track, x, y, z, box, speed)
     del rows
-    dropped = Counter(officials=int(np.count_nonzero((track == OFFICIAL) & ~np.isnan(x))))
+    dropped = Counter(not_players=int(np.count_nonzero((track == OFFICIAL) & ~np.isnan(x))))
     samples = samples.keep(track != OFFICIAL)
     return without_the_teamless(
         RawTracking(table.source, tracks, samples, boxes=boxes, dropped=dropped)

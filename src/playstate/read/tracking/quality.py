@@ -30,7 +30,7 @@ _EXPECTED = (
     "outside_the_periods",
     "away_from_the_pitch",
     "bench",
-    "officials",
+    "not_players",
     "repeated_positions",
 )
 # Counts that the summaries of release 0.1.0 lack.
@@ -39,7 +39,7 @@ LATER_COUNTS = (
     "no_team",
     "not_match_time",
     "substitutes",
-    "officials",
+    "not_players",
     "repeated_positions",
 )
 _GAP_S = 2.0

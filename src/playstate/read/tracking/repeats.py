@@ -89,7 +89,10 @@ def mend_track(
     is_held |= is_cut & ~is_last & (np.abs(before) > far_m)
     is_held |= seconds > np.where(is_last, _LONGEST_LAST_STAND_S, _LONGEST_STAND_S)
 
-    late, held = (_repeats_of(first[kind], last[kind]) for kind in (is_late, is_held))
+    # Under rounding, a spell would have lasted about as long as the one before it anyway.
+    natural = np.minimum(counts[spell - 1] - 1, counts[spell] // 4) * (spell > 0)
+    late = _repeats_of(first[is_late], last[is_late])
+    held = _repeats_of((first + natural)[is_held], last[is_held])
     if len(late):
         measured = np.ones(len(rows), bool)
         measured[late] = measured[held] = False

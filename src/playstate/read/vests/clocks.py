@@ -14,6 +14,8 @@ _FASTEST_M_S = 10.0
 _LEAST_ERROR_S = 3
 _LEAST_CORRELATION = 0.5
 _LEAST_GAIN = 0.12
+_NEARBY_S = (8, 40)
+_MOST_RIVALRY = 0.8
 # Times the root of the seconds compared. Chance alone stays well below it, at any lag.
 _LEAST_EVIDENCE = 8.0
 
@@ -82,4 +84,7 @@ def _lag(own: np.ndarray, moving: Bools, team: np.ndarray, is_judged: Bools) -> 
     lag = best if best < size // 2 else best - size
     is_sure = correlation[best] > max(_LEAST_CORRELATION, correlation[0] + _LEAST_GAIN)
     is_sure &= correlation[best] * np.sqrt(seconds[best]) > _LEAST_EVIDENCE
+    # A drill that repeats itself fits as well one round later.
+    nearby = np.r_[-_NEARBY_S[1] : -_NEARBY_S[0], _NEARBY_S[0] : _NEARBY_S[1]]
+    is_sure &= correlation[(best + nearby) % size].max() < _MOST_RIVALRY * correlation[best]
     return lag if is_sure and abs(lag) >= _LEAST_ERROR_S else 0

@@ -13,7 +13,7 @@ from playstate.core.limits import MOST_PLAYERS, too_many_players
 from playstate.core.match import Player
 from playstate.read.names import is_official, team_name
 from playstate.read.tabular.cells import to_numbers
-from playstate.read.tabular.columns import Column, column_name, missing_columns
+from playstate.read.tabular.columns import Column, column_name, could_head, missing_columns
 from playstate.read.tabular.table import Table
 from playstate.read.tracking.samples import BALL, NO_TEAM
 from playstate.read.tracking.tracks import distinct
@@ -22,7 +22,9 @@ from playstate.read.vests.stamps import read_stamps, refine
 DEGREES = ("latitude", "longitude")
 _WHO = ("team", "player", "name")
 _NUMBERS = (*DEGREES, "x", "y", "seconds")
-_ENDINGS = re.compile(r"(?i)(\.(csv|tsv|txt|parquet|gz|bz2|xz|zst|zip))+$")
+_TIME_OF_DAY = re.compile(r"(gps|utc|local)_?time|time_?(of_day|utc)|timestamp")
+_STOPWATCH = r"^(0?0:)?\d{1,3}:\d\d[.,]\d+$|^0?0:\d\d(:\d\d)?$|^\d{1,3}([.,]\d+)?$"
+_ENDINGS = re.compile(r"(?i)(\.(csv|tsv|txt|parquet|xlsx|gz|bz2|xz|zst|zip))+$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,11 @@ def read_fixes(
     table: Table, renames: Mapping[str, str], by_period: bool, team: str = NO_TEAM
 ) -> Fixes:
     """`by_period` takes the table's own periods, if it has any. `team` is for rows with none."""
+    if len(units := units_side_by_side(table)) > 1:
+        files = [read_fixes(unit, renames, by_period, team) for unit in units]
+        return Fixes(table.source, *together(files))
+    if "time" not in renames and (clocks := _other_clocks(table)):
+        renames = {**renames, "time": _time_of_day_in(table, clocks)}
     position = find_position(table, renames)
     columns = table.find(("time", "seconds", "period", "team", "name", "player"), renames)
     stamp = columns.pop("time", None) or columns.pop("seconds", None)
@@ -83,11 +90,62 @@ def read_fixes(
     return Fixes(table.source, tracks, rows.filter(pl.col("track") >= 0))
 
 
+def units_side_by_side(table: Table) -> list[Table]:
+    """Kinexon repeats its columns for each sensor. Each table has one set, and the shared ones."""
+    names = [column_name(written) for written in table.header]
+    is_position = could_head(("x", "latitude"), {})
+    count = max((names.count(name) for name in set(names) if is_position(name)), default=1)
+    if not 2 < count <= MOST_PLAYERS:
+        return [table]
+    turn = [
+        names[:at].count(name) if names.count(name) > 1 else None for at, name in enumerate(names)
+    ]
+    return [
+        replace(
+            table,
+            header=[
+                h if t in (None, unit) else "" for h, t in zip(table.header, turn, strict=True)
+            ],
+        )
+        for unit in range(count)
+    ]
+
+
+def together(files: list[Fixes]) -> tuple[tuple[Player, ...], pl.DataFrame]:
+    """One player may be in several files, as after a change of unit."""
+    tracks: dict[tuple[str, str], Player] = {}
+    tables = []
+    for file in files:
+        if (set(file.rows.columns) ^ set(files[0].rows.columns)) - {"speed"}:
+            cause = f"its times or positions are of another kind than in {files[0].source}"
+            raise Refusal(file.source, cause, "Export all the units in the same way")
+        for track in file.tracks:
+            tracks.setdefault((track.team, track.id), track)
+        number = np.array([list(tracks).index((t.team, t.id)) for t in file.tracks], np.int16)
+        tables.append(file.rows.with_columns(track=number[file.rows["track"].to_numpy()]))
+    return tuple(tracks.values()), pl.concat(tables, how="diagonal_relaxed")
+
+
+def _other_clocks(table: Table) -> list[str]:
+    """Headings that say outright that they are the time of day."""
+    return [written for written in table.header if _TIME_OF_DAY.fullmatch(column_name(written))]
+
+
+def _time_of_day_in(table: Table, clocks: list[str]) -> str:
+    """The heading of the usual time column, unless that is the unit's stopwatch."""
+    usual = table.find(["time"]).get("time")
+    if usual is None or table.find(["period"]):
+        return clocks[0] if usual is None else table.header[usual.place]
+    stamps = table.read({"stamp": usual}, ())["stamp"].drop_nulls().head(100)
+    is_stopwatch = stamps.str.contains(_STOPWATCH).all()
+    return clocks[0] if is_stopwatch else table.header[usual.place]
+
+
 def player_in(table: Table) -> str | None:
     """Catapult names the player in the file's name, and more briefly above the header."""
     named = re.search(r"Export for (.+?)(?: \d+)?$", file_label(table.source))
     above = re.search(
-        r'(?i)\b(?:athlete|player)(?: name)?\s*:[\s"]*([^",;\t\n]+)', "\n".join(table.title)
+        r'(?i)\b(?:athlete|player)(?: name)?\s*[:=][\s"]*([^",;\t\n]+)', "\n".join(table.title)
     )
     return found[1].strip() if (found := named or above) else None
 
@@ -131,7 +189,7 @@ def _whose(
         if not id and len(used) > 1 and any(ids + names):
             raise Refusal(table.source, "some rows name no player", "Fill in the player column")
         if not is_official(side) and not is_official(id):
-            is_ball = "ball" in (side, id.lower())
+            is_ball = "ball" in (side, id.lower(), names[c].lower())
             found = BALL if is_ball else Player(side, id or player, (ids[b] and names[c]) or None)
             number[at] = tracks.setdefault(found, len(tracks))
     return tuple(tracks), number[row]

@@ -80,7 +80,7 @@ def holds_fixes(folder: Path) -> bool:
     for path in _possible_vests(folder):
         with suppress(Refusal):
             table = open_tracking(path, UTF_8, {})
-            if find_position(table, {}) and not table.find(["action"]):
+            if find_position(table, {}) and not table.find(["action", "restart"]):
                 return True
     return False
 

@@ -10,9 +10,7 @@ import numpy as np
 import polars as pl
 
 from playstate.core.arrays import Floats
-from playstate.core.errors import Refusal
 from playstate.core.limits import MOST_PERIODS
-from playstate.core.match import Player
 from playstate.read.options import ReadOptions
 from playstate.read.tabular.table import Table
 from playstate.read.tracking.long_table import COLUMNS
@@ -20,7 +18,7 @@ from playstate.read.tracking.samples import RawTracking, Samples
 from playstate.read.tracking.units import UNITS
 from playstate.read.vests import clocks
 from playstate.read.vests.checks import check_is_the_match, one_fix_at_a_time
-from playstate.read.vests.fixes import DEGREES, Fixes, read_fixes
+from playstate.read.vests.fixes import DEGREES, read_fixes, together, units_side_by_side
 from playstate.read.vests.folder import find_beside, read_folder
 from playstate.read.vests.ground import read_ground
 from playstate.read.vests.periods import into_periods, read_periods
@@ -37,6 +35,8 @@ def is_vest_folder(path: Path) -> bool:
 
 def holds_vests(table: Table, renames: Mapping[str, str], has_corners: bool) -> bool:
     """A whole tracking table that has latitude and longitude as well needs no projecting."""
+    if len(units_side_by_side(table)) > 1:
+        return True
     if len(table.find(DEGREES, renames)) < 2:
         return False
     return has_corners or len(table.find(COLUMNS, renames)) < len(COLUMNS)
@@ -54,7 +54,7 @@ def read_vests(source: Table | Path, options: ReadOptions) -> RawTracking:
         given = [Path(one) for one in (corners, periods) if isinstance(one, str | os.PathLike)]
         name = str(source)
         files, notes = read_folder(source, given, renames, options.encoding, periods is None)
-    tracks, rows = _together(files)
+    tracks, rows = together(files)
     dropped: Counter[str] = Counter()
     ground = None
     if "latitude" in rows:
@@ -90,18 +90,3 @@ def _end_to_end(rows: pl.DataFrame) -> tuple[pl.Series, Floats]:
     is_sound = pl.col("period").is_between(1, MOST_PERIODS) & (pl.col("time").abs() < _PERIOD_S)
     seconds = rows.select(pl.when(is_sound).then(pl.col("period") * _PERIOD_S + pl.col("time")))
     return seconds.to_series(), np.array([[0, (MOST_PERIODS + 1) * _PERIOD_S]], float)
-
-
-def _together(files: list[Fixes]) -> tuple[tuple[Player, ...], pl.DataFrame]:
-    """One player may be in several files, as after a change of unit."""
-    tracks: dict[tuple[str, str], Player] = {}
-    tables = []
-    for file in files:
-        if (set(file.rows.columns) ^ set(files[0].rows.columns)) - {"speed"}:
-            cause = f"its times or positions are of another kind than in {files[0].source}"
-            raise Refusal(file.source, cause, "Export all the units in the same way")
-        for track in file.tracks:
-            tracks.setdefault((track.team, track.id), track)
-        number = np.array([list(tracks).index((t.team, t.id)) for t in file.tracks], np.int16)
-        tables.append(file.rows.with_columns(track=number[file.rows["track"].to_numpy()]))
-    return tuple(tracks.values()), pl.concat(tables, how="diagonal_relaxed")

@@ -1,5 +1,6 @@
 """The players' boxes at any times, and whether they belong to a video."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -19,6 +20,9 @@ _LEAST_LAG_S = 0.06
 _FEWEST_BOXES_JUDGED = 40
 # Of boxes that stand out more than the grass beside them: half by chance, nearly all on players.
 _LEAST_SHARE_ON_PLAYERS = 0.66
+# Other points by which detectors place a box, as shares of its width and height.
+_ANCHORS = {"centre": (0.5, 0.5), "bottom centre": (0.5, 1.0)}
+_CLEARLY_MORE = 1.25
 
 
 def boxes_at(period: Period, times: Floats) -> Floats:
@@ -38,10 +42,13 @@ def boxes_at(period: Period, times: Floats) -> Floats:
     return boxes
 
 
-def check_boxes(match: Match, period: Period, footage: Footage) -> float:
+def check_boxes(
+    match: Match, period: Period, footage: Footage, may_move: bool
+) -> tuple[Period, float, str | None]:
     """Refuses boxes that are missing, outside the frame, or not where the video has players.
 
-    Gives the seconds by which the period's offset is too large. Clips are taken as they are named.
+    Gives the period; the seconds by which its offset is too large, taking clips as they are named;
+    and, with `may_move`, any other point than the top left corner by which its boxes were placed.
     """
     path, (width, height) = footage.path(period.number), footage.size(period.number)
     times = period.time[:: max(1, round(0.2 / period.frame_s))]
@@ -69,6 +76,11 @@ def check_boxes(match: Match, period: Period, footage: Footage) -> float:
     crowded = np.flatnonzero(is_boxed.sum(axis=1) >= is_boxed.sum(axis=1).max() / 2)
     moments = times[np.unique([part[len(part) // 2] for part in _parts(crowded)])]
     images = list(footage.frames(period.number, moments))
+    anchor = _find_anchor(images, boxes_at(period, moments)) if may_move else None
+    if anchor and period.boxes is not None:
+        moved = period.boxes.copy()
+        moved[..., :2] -= moved[..., 2:] * _ANCHORS[anchor]
+        period = replace(period, boxes=moved)
     is_one_file = len(footage.spans(period.number)) == 1
     lag_s = find_lag(images, moments, partial(boxes_at, period)) if is_one_file else 0.0
     verdicts = [
@@ -87,7 +99,40 @@ def check_boxes(match: Match, period: Period, footage: Footage) -> float:
             f"{height} pixels"
         )
         raise Refusal(path, cause, remedy)
-    return lag_s if abs(lag_s) > max(_LEAST_LAG_S, footage.frame_s(period.number)) else 0.0
+    is_late = abs(lag_s) > max(_LEAST_LAG_S, footage.frame_s(period.number))
+    return period, lag_s if is_late else 0.0, anchor
+
+
+def _find_anchor(images: list[Picture], boxes: Floats) -> str | None:
+    """The point by which the boxes hold far more that is not grass than by their corner."""
+    contrasts = np.array(
+        [
+            [_contrast(image, box, anchor) for anchor in ((0, 0), *_ANCHORS.values())]
+            for image, shown in zip(images, boxes, strict=True)
+            for box in shown[~np.isnan(shown[:, 0])]
+        ]
+    )
+    if len(contrasts) < _FEWEST_BOXES_JUDGED / 2:
+        return None
+    best = int(np.median(contrasts, axis=0).argmax())
+    is_clear = (
+        np.mean(contrasts[:, best] > _CLEARLY_MORE * contrasts[:, 0]) > _LEAST_SHARE_ON_PLAYERS
+    )
+    return list(_ANCHORS)[best - 1] if best and is_clear else None
+
+
+def _contrast(image: Picture, box: Floats, anchor: tuple[float, float]) -> float:
+    """How far the box's pixels are, on average, from the usual colour round about."""
+
+    def patch(corner: Floats, sides: Floats) -> Floats:
+        (left, top), (right, bottom) = np.rint([corner, corner + sides]).astype(int).clip(0)
+        return image[top:bottom, left:right].reshape(-1, 3)
+
+    inside = patch(box[:2] - box[2:] * anchor, box[2:])
+    around = patch(box[:2] - 1.5 * box[3], np.full(2, 3 * box[3]))[::7]
+    if not len(inside) or not len(around):
+        return 0.0
+    return float(np.abs(inside - np.median(around, axis=0)).mean())
 
 
 def _parts(moments: np.ndarray) -> list[np.ndarray]:

@@ -61,7 +61,7 @@ def _aligned(
     match: Match, footage: Footage, pitch_points: Any, encoding: str
 ) -> tuple[Match, Footage]:
     """Afterwards every box is in its video's own pixels, and on its player."""
-    periods, lags_s = [], {}
+    periods, lags_s, notes = [], {}, list(match.quality.get("notes", []))
     for period in match.periods:
         if footage.shows(period.number):
             size = footage.size(period.number)
@@ -70,7 +70,11 @@ def _aligned(
             elif match.filming and period.boxes is not None:
                 scale = np.tile(np.divide(size, match.filming.box_frame, dtype=np.float32), 2)
                 period = replace(period, boxes=period.boxes * scale)
-            lags_s[period.number] = check_boxes(match, period, footage)
+            period, lags_s[period.number], anchor = check_boxes(
+                match, period, footage, pitch_points is None
+            )
+            if anchor:
+                notes.append(f"The boxes of period {period.number} were given by their {anchor}.")
         periods.append(period)
     if any(lags_s.values()):
         moved = [
@@ -78,7 +82,8 @@ def _aligned(
             for each in footage.recordings
         ]
         footage = Footage(moved)
-    return replace(match, periods=tuple(periods), filming=None), footage
+    quality = match.quality | {"notes": notes}
+    return replace(match, periods=tuple(periods), quality=quality, filming=None), footage
 
 
 def _moves(given: Footage, aligned: Footage) -> Iterator[str]:
