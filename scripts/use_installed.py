@@ -17,6 +17,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import playstate
 from playstate.demo import EXCERPT
 from playstate.export.formats import ENDINGS
+from playstate.read import read_match
 
 COMMAND = Path(sys.executable).with_name("playstate")
 
@@ -43,7 +44,7 @@ def use_the_demo(folder: Path) -> None:
 
 def use_a_workbook(folder: Path) -> None:
     pl.DataFrame({"team": ["home"], "player": [2], "name": ["Ada"]}).write_excel(folder / "a.xlsx")
-    assert playstate.read_match(EXCERPT, roster=folder / "a.xlsx").players[0].name == "Ada"
+    assert read_match(EXCERPT, roster=folder / "a.xlsx").players[0].name == "Ada"
 
 
 def use_a_video(folder: Path) -> None:

@@ -149,6 +149,16 @@ def test_soccernet_names_teams_by_the_side_that_they_defend(export):
     assert len(spots) == len(ACTIONS) + 4 and content["UrlLocal"] == "derby"
 
 
+@pytest.mark.parametrize("is_known", [True, False])
+def test_soccernet_counts_on_through_one_video(export, is_known):
+    videos = [{"path": "a.mp4", "period": p, "offset_s": s} for p, s in ((1, 10), (2, 3600))]
+    options = {"results": made(videos=videos)} if is_known else {"video_offset": [10, "1:00:00"]}
+    spots = json.loads(export("soccernet", **options).read_text())["predictions"]
+    assert {spot["half"] for spot in spots} == {1}
+    found = {(spot["gameTime"], spot["position"], spot["team"]) for spot in spots}
+    assert {("1 - 00:15", 15_000, "right"), ("1 - 62:10", 3_730_000, "left")} <= found
+
+
 def test_footpass_frames_run_on_and_clubs_swap_sides(export):
     file = export("footpass")
     content = json.loads(file.read_text())

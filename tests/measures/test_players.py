@@ -54,7 +54,7 @@ def test_a_player_seen_for_half_the_time_gets_no_totals():
     table = players(straight_match(hide={0: [(15, 45)], 1: [(15, 21)]}))
     assert (table["0"]["minutes"], table["0"]["seen_minutes"]) == (1.0, 0.5)
     assert set(totals(table["0"])) == {None} and table["0"]["effective_minutes"] is None
-    assert table["1"]["distance_m"] == 54
+    assert (table["1"]["distance_m"], table["1"]["estimated_m"]) == (60, 6)
 
 
 def test_one_glimpse_in_patchy_tracking_is_not_a_substitute():

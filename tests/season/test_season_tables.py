@@ -26,7 +26,7 @@ def rows_of(*matches):
 def swapped(results, pace=1.0):
     """The same players as the other side, with the first at another pace."""
     other = pl.col("team").replace({"home": "away", "away": "home"})
-    faster = pl.col("effective_distance_m") * pl.Series([pace, 1, 1, 1])
+    faster = pl.col("effective_distance_m", "m_per_effective_minute") * pl.Series([pace, 1, 1, 1])
     return replace(results, players=results.players.with_columns(other, faster))
 
 

@@ -58,7 +58,7 @@ def _only_member(path: Path) -> IO[bytes]:
         if any(name.startswith("xl/workbook.") for name in names):
             return path.open("rb")  # a workbook is read as the archive that it is
         if "[Content_Types].xml" in names:
-            raise Refusal(path, "this is an Office file, but no workbook", "Give a table")
+            raise Refusal(path, "this is an Office file, but no Excel workbook", "Give a table")
         names = [name for name in names if not Path(name).name.startswith(".")]
         if len(names) != 1:
             raise Refusal(path, f"the archive holds {len(names)} files", "Unpack it")

@@ -69,5 +69,6 @@ def _rounding(xy: Floats, frame_s: float) -> float:
     moves = step > 0
     if moves.sum() < 5 or np.mean(before[moves] == 0) < _LEAST_SHARE_OF_STAIRS:
         return 0.0
-    stair_m = np.median(step[moves & (before == 0)])
+    stairs = step[moves & (before == 0)]
+    stair_m = np.sqrt(np.mean(np.minimum(stairs, 2 * np.median(stairs)) ** 2))
     return float(stair_m / np.sqrt(12) * np.sqrt(max(_SHORTEST_STAIR_S / frame_s, 1)))

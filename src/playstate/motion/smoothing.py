@@ -14,6 +14,7 @@ _NARROWEST_S = 0.2
 _WIDEST_S = 0.8
 _WIDEST_FOR_SPEED_S = 0.72
 _VELOCITY_NOISE_MS = 0.08
+_END_WIDTHS = 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,18 +39,20 @@ def smooth_track(time: Floats, xy: Floats, grid: Floats, rate_hz: int) -> Smooth
     time, xy = time[~jumps], xy.compress(~jumps, axis=0)
 
     fine_per_frame = _fine_per_frame(frame_s, rate_hz)
+    width_s = _width_s(jitter_m, frame_s, _WIDEST_S)
     kernels = _kernels(
-        _width_s(jitter_m, frame_s, _WIDEST_S),
+        width_s,
         _width_s(noise_m, frame_s, _WIDEST_FOR_SPEED_S),
         rate_hz * fine_per_frame,
     )
+    end_samples = round(_END_WIDTHS * (width_s - _NARROWEST_S) * rate_hz * fine_per_frame)
     for first, last in runs(~find_breaks(time, xy, jitter_m, frame_s)):
         begin, end = np.searchsorted(grid, [time[first] - 1e-3, time[last] + 1e-3])
         if end - begin > 1:
             fine = np.linspace(grid[begin], grid[end - 1], (end - begin - 1) * fine_per_frame + 1)
             for axis in range(2):
                 values = np.interp(fine, time[first : last + 1], xy[first : last + 1, axis])
-                smoothed[:, begin:end, axis] = _filter(values, kernels, fine_per_frame)
+                smoothed[:, begin:end, axis] = _filter(values, kernels, fine_per_frame, end_samples)
 
     glides = find_glides(smoothed[1])
     smoothed[:, glides] = np.nan
@@ -110,8 +113,15 @@ def _kernels(width_s: float, speed_width_s: float, rate_hz: int) -> Floats:
     return np.stack(columns, axis=1).astype(np.float32)
 
 
-def _filter(values: Floats, kernels: Floats, stride: int) -> Floats:
-    # An odd reflection carries the run straight on, so that it does not slow down at its ends.
-    padded = np.pad(values.astype(np.float32), len(kernels) // 2, "reflect", reflect_type="odd")
+def _filter(values: Floats, kernels: Floats, stride: int, end_samples: int = 0) -> Floats:
+    """An odd reflection carries the run straight on, so that it does not slow down at its ends.
+
+    That doubles an end's noise, so each end is first put on the line through `end_samples`.
+    """
+    values = values.astype(np.float32)
+    if (count := min(end_samples, len(values))) > 2:
+        on_the_line = (4 * count - 2 - 6 * np.arange(count)) / (count * (count + 1))
+        values[[0, -1]] = on_the_line @ values[:count], on_the_line @ values[::-1][:count]
+    padded = np.pad(values, len(kernels) // 2, "reflect", reflect_type="odd")
     windows = np.ascontiguousarray(sliding_window_view(padded, len(kernels))[::stride])
     return (windows @ kernels).T

@@ -204,3 +204,12 @@ def test_videos_csv_comes_before_video_mp4_however_it_was_saved(tmp_path):
 def test_pixels_may_have_their_thousands_grouped(written, read):
     points = pl.DataFrame({"x": range(4), "y": 0, "pixel_x": written.split(), "pixel_y": 20.5})
     assert read_pitch_points(points, 1, "utf-8")[:, 2].tolist() == read
+
+
+@pytest.mark.parametrize(("name", "point"), [("centre", (0.5, 0.5)), ("bottom centre", (0.5, 1))])
+def test_boxes_given_by_another_point_are_put_right(videos, name, point):
+    boxes = game().match.periods[0].boxes
+    moved = boxes + np.pad(boxes[..., 2:] * np.float32(point), [(0, 0), (0, 0), (0, 2)])
+    match, _ = film(changed(boxes=moved), [videos["whole"]])
+    np.testing.assert_allclose(match.periods[0].boxes, boxes, atol=1e-3)
+    assert f"The boxes of period 1 were given by their {name}." in match.quality["notes"]

@@ -117,6 +117,9 @@ def _frames(path: Path, meta: Path, data: Node) -> pl.DataFrame:
     """`frame`, and a column such as "ball x" for each player's and the ball's cell."""
     text = read_utf8(path).replace(b" ", b"").decode()
     lines = pl.DataFrame({"line": text.split()})
+    cells = lines["line"].tail(2).str.count_matches("[:;,]")
+    if not text.endswith("\n") and cells[-1] < cells[0]:
+        raise cut_off(path, "in its last frame")
     lines = lines.with_columns(frame=pl.col("line").str.extract(r"^(\d+)").cast(pl.Int64))
     if lines["frame"].has_nulls():
         raise cut_off(path, "or damaged (a line does not begin with its frame's number)")

@@ -18,7 +18,9 @@ from playstate.core.match import Period
 _LONGEST_UPDATE_S = 1.1
 # In a track's smallest steps: rounding alone moves it by one along each axis.
 _CATCH_UP_STEPS = 1.9
+_LEAST_SHORT_CATCH_UP_M = 0.08
 _LEAST_CATCH_UP_M = 0.3
+_SLOWEST_WALK_M_S = 0.4
 _LONGEST_STAND_S = 120.0
 _LONGEST_LAST_STAND_S = 60.0
 _LONGEST_TEAM_STAND_S = 8.0
@@ -78,7 +80,8 @@ def mend_track(
     is_short = resumes - time[first] <= _LONGEST_UPDATE_S
     is_placed = np.isin(resumes, () if placings is None else placings)
 
-    is_late = (np.abs(after) > _CATCH_UP_STEPS * smallest_m) | _updates_slowly(counts)
+    catches_up = np.abs(after) > max(_CATCH_UP_STEPS * smallest_m, _LEAST_SHORT_CATCH_UP_M)
+    is_late = catches_up | _updates_slowly(counts)
     is_late &= is_short & ~is_placed
     far_m = max(_CATCH_UP_STEPS * smallest_m, _LEAST_CATCH_UP_M)
     sets_off = (np.abs(after) < 1.3 * np.abs(next_after)) & (
@@ -90,7 +93,11 @@ def mend_track(
     is_held |= seconds > np.where(is_last, _LONGEST_LAST_STAND_S, _LONGEST_STAND_S)
 
     # Under rounding, a spell would have lasted about as long as the one before it anyway.
-    natural = np.minimum(counts[spell - 1] - 1, counts[spell] // 4) * (spell > 0)
+    natural = np.minimum(counts[spell - 1] - 1, counts[spell] // 2) * (spell > 0)
+    # And of a long one that ends only a few steps on, the player stood for the first part.
+    stood = np.searchsorted(time, time[last] - np.abs(after) / _SLOWEST_WALK_M_S) - first
+    is_near = (np.abs(after) > far_m) & (np.abs(after) < 3 * _CATCH_UP_STEPS * smallest_m)
+    natural = np.maximum(natural, stood * (is_near & ~is_cut))
     late = _repeats_of(first[is_late], last[is_late])
     held = _repeats_of((first + natural)[is_held], last[is_held])
     if len(late):
@@ -99,9 +106,7 @@ def mend_track(
         between = _curve(time[measured], points[measured], time[late])
         xy[rows[late]] = np.column_stack([between.real, between.imag])
     xy[rows[held]] = np.nan
-    # A player who stands within the last decimal is mended too, but that is not worth a word.
-    is_plain = is_late & (np.abs(after) > _LEAST_CATCH_UP_M / 4)
-    dropped["repeated_positions"] += int((last - first)[is_plain].sum())
+    dropped["repeated_positions"] += len(late)
     dropped["held_positions"] += len(held)
     return rows[np.r_[late, held]]
 
