@@ -70,6 +70,10 @@ def slow_updates(tracks, random, rate=5):
     return tracks.stale(np.diff(update, prepend=-1)[:, None] == 0)
 
 
+def twice_a_second(tracks, random):
+    return slow_updates(tracks, random, 2)
+
+
 def each_second(tracks, random):
     return slow_updates(tracks, random, 1)
 

@@ -14,6 +14,7 @@ from damage import (
     real,
     repeated_frames,
     slow_updates,
+    twice_a_second,
     whole_metres,
 )
 
@@ -33,6 +34,7 @@ SINGLE = [
 ]
 MIXED = [
     (jitter, slow_updates),
+    (jitter, twice_a_second),
     (jitter, repeated_frames, dropouts),
     (jitter, whole_metres, held),
     (five_decimals, slow_updates, held),

@@ -34,6 +34,8 @@ def tracking_parquet(match: Match) -> bytes:
         "direction": match.direction,
         "live_frames_only": bool(match.quality.get("live_frames_only")),
     }
+    if "slow_updates" in match.quality:
+        about["slow_updates"] = True
     if match.spells:
         about["spells"] = [[*who, *spell] for who, own in match.spells.items() for spell in own]
     if "from_video" in match.quality:

@@ -26,7 +26,7 @@ def running_in_view(match: Match, motions: Sequence[Motion]) -> list[dict[str, A
         minutes = metres = fast_metres = 0.0
         for motion in motions:
             outfield = (motion.team == team) & ~motion.keeper
-            by_band = distance_by_band(motion, distance_per_frame(motion))[:, outfield]
+            by_band = distance_by_band(motion.speed, distance_per_frame(motion))[:, outfield]
             minutes += float(seconds_per_frame(motion.seen[:, outfield], motion.rate_hz).sum()) / 60
             metres += float(by_band.sum())
             fast_metres += float(by_band[_FAST_BANDS:].sum())

@@ -48,7 +48,8 @@ def period_motion(match: Match, period: Period, rate_hz: int = RATE_HZ) -> Motio
     first = int(np.ceil((period.time[0] - 1e-3) * rate_hz))
     time = np.arange(first, max(first + 1, (period.time[-1] + 1e-3) * rate_hz)) / rate_hz
     columns = period.positions.transpose(1, 0, 2)
-    tracks = [smooth_track(period.time, xy, time, rate_hz) for xy in columns]
+    is_interpolated = bool(match.quality.get("slow_updates"))
+    tracks = [smooth_track(period.time, xy, time, rate_hz, is_interpolated) for xy in columns]
     position, velocity, acceleration = np.stack([track.derivatives for track in tracks], axis=2)
     speed = np.stack([track.speed for track in tracks], axis=1)
     if period.speed is not None:

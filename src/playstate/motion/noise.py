@@ -29,7 +29,7 @@ def estimate_jitter(time: Floats, xy: Floats, frame_s: float) -> float:
 
 
 def estimate_wander(time: Floats, xy: Floats, frame_s: float) -> float:
-    """Slower noise, as from a tracker that updates once a second. It shows while a player walks."""
+    """The noise of a track that was interpolated between slow updates. It shows in walking."""
     measured = _between_bins(time, xy, frame_s, _WANDER_BIN_S, 0.25)
     return float(np.sqrt(max(measured**2 - _PLAY_AS_WANDER**2 / frame_s, 0)))
 

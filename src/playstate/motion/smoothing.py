@@ -24,7 +24,9 @@ class SmoothTrack:
     glitches: int
 
 
-def smooth_track(time: Floats, xy: Floats, grid: Floats, rate_hz: int) -> SmoothTrack:
+def smooth_track(
+    time: Floats, xy: Floats, grid: Floats, rate_hz: int, is_interpolated: bool = False
+) -> SmoothTrack:
     """Each unbroken run is smoothed alone, so nothing leaks across a gap or a glitch."""
     # Position, velocity, acceleration, and the velocity that keeps its peaks.
     smoothed = np.full((4, len(grid), 2), np.nan, np.float32)
@@ -34,7 +36,7 @@ def smooth_track(time: Floats, xy: Floats, grid: Floats, rate_hz: int) -> Smooth
     time, xy = time[seen], xy.compress(seen, axis=0)
     frame_s = float(np.median(np.diff(time[:2000])))
     jitter_m = estimate_jitter(time, xy, frame_s)
-    noise_m = max(jitter_m, estimate_wander(time, xy, frame_s))
+    noise_m = max(jitter_m, estimate_wander(time, xy, frame_s) if is_interpolated else 0)
     jumps = find_jumps(time, xy, jitter_m)
     time, xy = time[~jumps], xy.compress(~jumps, axis=0)
 

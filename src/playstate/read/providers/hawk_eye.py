@@ -69,7 +69,7 @@ def read(path: Path, companions: Companions) -> RawTracking:
     players = pl.concat(people).with_columns(team=team)
     in_play = pl.col("play").replace_strict({"In": True, "Out": False}, default=None)
     names = {(member.team, str(member.shirt)): member.name for member in sheet_in(data)}
-    sheet = [replace(one, name=one.name or names.get((one.team, one.shirt))) for one in sheet]
+    sheet = [replace(one, name=one.name or names.get((one.team, str(one.shirt)))) for one in sheet]
     balls = pl.concat(ball).with_columns(in_play=in_play)
     return record(path, sheet, players, balls, pitch_in(data), clubs=clubs.values())
 

@@ -58,7 +58,7 @@ def read(path: Path, companions: Companions) -> RawTracking:
 
 
 def _clock(meta: Path, data: Node) -> dict[str, pl.Expr]:
-    stated = [
+    stated: list[tuple[str | None, ...]] = [
         (each.own("iid"), each.own("istartframe"), each.own("iendframe"))
         for each in data.having("istartframe")
     ] or [

@@ -32,6 +32,7 @@ from playstate.read.tracking.shift import find_shift
 from playstate.read.tracking.units import NAME_THEM, Units, named_units
 
 _MOST_IN_A_TEAM = 14
+_MOSTLY_REPEATS = 0.3
 _OWN_NUMBER = "Give each half its own number in the column period"
 _OWN_TIMES = "Give each half as a period, without half-time"
 
@@ -92,6 +93,8 @@ def assemble(raw: RawTracking, options: ReadOptions) -> Match:
     if live_frames_only is None:
         live_frames_only = quality.is_live_frames_only(periods, players, raw.status, stale)
     found = quality.describe(dropped, live_frames_only, notes) | raw.facts
+    if dropped["repeated_positions"] > _MOSTLY_REPEATS * len(people):
+        found["slow_updates"] = True
     if raw.status and not live_frames_only:
         periods = [_with_status(p, raw.status, starts[p.number]) for p in periods]
     teams = tuple(dict.fromkeys(player.team for player in players))

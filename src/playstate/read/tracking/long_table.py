@@ -104,7 +104,10 @@ def _with_own_metadata(raw: RawTracking, metadata: str) -> RawTracking:
         pitch = Pitch(float(own["pitch"]["length"]), float(own["pitch"]["width"]))
         sheet = {(entry["team"], entry["id"]): Player(**entry) for entry in own["players"]}
         direction = {int(period): int(way) for period, way in own.get("direction", {}).items()}
-        facts = {"from_video": dict(own["from_video"])} if own.get("from_video") else {}
+        facts: dict[str, Any] = (
+            {"from_video": dict(own["from_video"])} if own.get("from_video") else {}
+        )
+        facts |= {"slow_updates": True} if own.get("slow_updates") else {}
         clubs = {team: str(club) for team, club in own.get("team_names", {}).items()}
         spells: dict[tuple[str, str], list[Spell]] = {}
         for team, id, *spell in own.get("spells", ()):

@@ -174,7 +174,7 @@ def _off_the_bench(frames: Floats, from_corner: bool, size: Floats = _STANDARD) 
     """Each position's distances from the pitch's two axes, as rows."""
     reach = np.abs(frames) / (2 if from_corner else 1)
     centred = np.abs(frames - size / 2) if from_corner else reach
-    outside = (centred > size / 2).any(axis=2)
+    outside = np.logical_or.reduce(centred > size / 2, axis=2)
     kept = ~np.isnan(reach[..., 0])
     for column in np.flatnonzero(outside.sum(axis=0) > _BENCH_S):
         spans = runs(outside[:, column])

@@ -51,7 +51,7 @@ class Roster:
         """When each listed player was on. Empty cells mean the whole match only for a starter."""
         first = periods[0]
         opening = first.positions[first.time <= first.time[0] + _OPENING_S, :, 0]
-        starts = ~np.isnan(opening).all(axis=0)
+        starts = np.count_nonzero(~np.isnan(opening), axis=0) > 0
         return {
             (player.team, player.id): [
                 Spell(period.number, float(period.time[begin]), float(period.time[stop - 1]))

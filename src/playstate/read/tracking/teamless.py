@@ -43,7 +43,7 @@ def _with_ball_named(raw: RawTracking, candidates: np.ndarray) -> RawTracking:
     usual = np.median([_quick_speed(raw.samples, at) for at in players])
     balls = [
         at
-        for at in np.flatnonzero(candidates)
+        for at in np.flatnonzero(candidates).tolist()
         if _quick_speed(raw.samples, at) > _LEAST_RATIO * usual > 0
     ]
     if len(balls) != 1:

@@ -68,7 +68,7 @@ def _each_second(track: Ints, second: Ints, points: np.ndarray) -> np.ndarray:
         np.bincount(cell, w, shape[0] * shape[1]) for w in (points.real, points.imag, None)
     )
     places = ((x + 1j * y) * np.where(count > 0, 1 / np.maximum(count, 1), np.nan)).reshape(shape)
-    return np.gradient(places, axis=1)
+    return np.asarray(np.gradient(places, axis=1))
 
 
 def _lag(own: np.ndarray, moving: Bools, team: np.ndarray, is_judged: Bools) -> int:

@@ -76,8 +76,9 @@ def read_vests(source: Table | Path, options: ReadOptions) -> RawTracking:
         rows["time"].to_numpy(),
         rows["track"].to_numpy(),
         *(rows[axis].cast(pl.Float32).to_numpy() for axis in "xy"),
-        speed=rows["speed"].cast(pl.Float32).to_numpy() if "speed" in rows else None,
     )
+    if "speed" in rows:
+        samples = replace(samples, speed=rows["speed"].cast(pl.Float32).to_numpy())
     raw = RawTracking(name, tracks, samples, has_bench=True, dropped=dropped, notes=notes)
     if ground is None:
         return raw

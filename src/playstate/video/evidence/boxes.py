@@ -124,7 +124,7 @@ def _find_anchor(images: list[Picture], boxes: Floats) -> str | None:
 def _contrast(image: Picture, box: Floats, anchor: tuple[float, float]) -> float:
     """How far the box's pixels are, on average, from the usual colour round about."""
 
-    def patch(corner: Floats, sides: Floats) -> Floats:
+    def patch(corner: Floats, sides: Floats) -> Picture:
         (left, top), (right, bottom) = np.rint([corner, corner + sides]).astype(int).clip(0)
         return image[top:bottom, left:right].reshape(-1, 3)
 
