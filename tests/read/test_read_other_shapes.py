@@ -132,7 +132,7 @@ def test_a_providers_status_is_a_truth_to_score_against(tmp_path, capsys):
     truth = second_spectrum(tmp_path)
     with pytest.raises(SystemExit, match="0"):
         main(["evaluate", "status", "--truth", str(truth), "--found", str(found), "--json"])
-    assert json.loads(capsys.readouterr().out)["frames"]["accuracy"] == 1
+    assert json.loads(capsys.readouterr().out)["pooled"]["frames"]["accuracy"] == 1
 
 
 def test_hawk_eye_gives_its_status_and_its_clubs(tmp_path):

@@ -36,15 +36,16 @@ def smooth_track(
     time, xy = time[seen], xy.compress(seen, axis=0)
     frame_s = float(np.median(np.diff(time[:2000])))
     jitter_m = estimate_jitter(time, xy, frame_s)
-    noise_m = max(jitter_m, estimate_wander(time, xy, frame_s) if is_interpolated else 0)
+    if is_interpolated:
+        jitter_m = max(jitter_m, estimate_wander(time, xy, frame_s))
     jumps = find_jumps(time, xy, jitter_m)
     time, xy = time[~jumps], xy.compress(~jumps, axis=0)
 
     fine_per_frame = _fine_per_frame(frame_s, rate_hz)
-    width_s = _width_s(jitter_m, frame_s, _WIDEST_S)
+    width_s = _width_s(jitter_m, frame_s)
     kernels = _kernels(
         width_s,
-        _width_s(noise_m, frame_s, _WIDEST_FOR_SPEED_S),
+        min(width_s, _WIDEST_FOR_SPEED_S),
         rate_hz * fine_per_frame,
     )
     end_samples = round(_END_WIDTHS * (width_s - _NARROWEST_S) * rate_hz * fine_per_frame)
@@ -82,10 +83,10 @@ def _fine_per_frame(frame_s: float, rate_hz: int) -> int:
     return int(np.ceil(np.clip(1 / frame_s, 10, 50) / rate_hz - 0.01))
 
 
-def _width_s(jitter_m: float, frame_s: float, widest_s: float) -> float:
+def _width_s(jitter_m: float, frame_s: float) -> float:
     """White noise leaves a velocity variance of jitter² · frame / (4 √π · width³)."""
     cubed = jitter_m**2 * frame_s / (4 * np.sqrt(np.pi) * _VELOCITY_NOISE_MS**2)
-    return float(np.clip(np.cbrt(cubed), _NARROWEST_S, widest_s))
+    return float(np.clip(np.cbrt(cubed), _NARROWEST_S, _WIDEST_S))
 
 
 def _kernels(width_s: float, speed_width_s: float, rate_hz: int) -> Floats:
@@ -94,13 +95,11 @@ def _kernels(width_s: float, speed_width_s: float, rate_hz: int) -> Floats:
     Each is exact for the motion it measures. A Gaussian lowers a peak of speed in proportion to
     its variance, so the last has a cubic term that leaves it the variance of the narrowest.
     """
-    reach = int(np.ceil(3 * max(width_s, speed_width_s) * rate_hz))
+    reach = int(np.ceil(3 * width_s * rate_hz))
     offset = np.arange(-reach, reach + 1) / rate_hz
 
     def gaussian(width: float) -> Floats:
-        weight = np.exp(-0.5 * (offset / width) ** 2) * (
-            np.abs(offset) < 3 * width + 1 / rate_hz - 1e-9
-        )
+        weight = np.exp(-0.5 * (offset / width) ** 2)
         return weight / weight.sum()
 
     weight = gaussian(width_s)

@@ -1,7 +1,6 @@
 """A provider's match data in any shape: each field is taken by its name, wherever it stands."""
 
 import ast
-import csv
 import math
 import re
 from collections.abc import Iterator
@@ -11,12 +10,15 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from playstate.core.files import read_bytes, read_head, read_utf8
+from playstate.core.files import UTF_8, read_bytes, read_head
 from playstate.core.game import Pitch
 from playstate.read.providers.errors import reading_as
 from playstate.read.providers.rows import TEAMS, Member, load_json, pitch_of
+from playstate.read.tabular.columns import Column
+from playstate.read.tabular.table import open_table
 
 SHIRT = ("jerseyno", "jerseynumber", "shirtnumber", "number", "jersey")
+_CSV_COLUMNS = ("id", "hometeam", "awayteam", "team", "player", "shirtnumber")
 _SIZES = (
     ("pitchlength", "pitchwidth"),
     ("fpitchxsizemeters", "fpitchysizemeters"),
@@ -67,8 +69,10 @@ def load_match_data(path: Path) -> Node:
         if first == b"<":
             content = read_bytes(path).removeprefix(b"\xef\xbb\xbf").lstrip()
             return _from_xml(ElementTree.fromstring(content))
-        rows = csv.DictReader(read_utf8(path).decode().splitlines())
-        return _from_json("", [{name: _literal(cell) for name, cell in r.items()} for r in rows])
+    table = open_table(path, UTF_8, lambda cell: _key(cell) in _CSV_COLUMNS)
+    columns = {_key(name): Column(at) for at, name in enumerate(table.header) if _key(name)}
+    rows = table.read(columns, numbers=()).rows(named=True)
+    return _from_json("", [{name: _literal(cell) for name, cell in row.items()} for row in rows])
 
 
 def number(text: str | None) -> float | None:

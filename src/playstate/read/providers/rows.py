@@ -144,7 +144,9 @@ def club_facts(clubs: Iterable[str | None]) -> dict[str, Any]:
 
 def _plain(name: object) -> str | None:
     """Some exports escape a name twice, so that `&#252;` is left after parsing."""
-    return None if name is None else _ENTITY.sub(lambda found: html.unescape(found[0]), str(name))
+    if name is None:
+        return None
+    return " ".join(_ENTITY.sub(lambda found: html.unescape(found[0]), str(name)).split())
 
 
 def frame_clock(periods: Mapping[int, tuple[float, float]], rate_hz: float) -> dict[str, pl.Expr]:

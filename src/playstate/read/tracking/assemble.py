@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from playstate.core.arrays import Bools, Floats, Ints, nearest
+from playstate.core.arrays import Floats, nearest
 from playstate.core.errors import Refusal
 from playstate.core.game import Pitch
 from playstate.core.limits import MOST_PERIODS
@@ -18,17 +18,21 @@ from playstate.read.options import ReadOptions
 from playstate.read.tracking import quality, strays
 from playstate.read.tracking.axes import are_swapped
 from playstate.read.tracking.ball import with_ball
-from playstate.read.tracking.bench import find_off_the_bench, find_playing, refuse_play_outside
+from playstate.read.tracking.bench import refuse_play_outside
+from playstate.read.tracking.corrections import (
+    keep_match_time,
+    keep_those_playing,
+    move_to_centre,
+    sides_of,
+)
 from playstate.read.tracking.direction import refuse_a_change_of_ends
 from playstate.read.tracking.find_units import find_units
-from playstate.read.tracking.match_time import is_shoot_out, match_time
 from playstate.read.tracking.own_speed import with_checked_speed
 from playstate.read.tracking.periods import lay_out_periods
 from playstate.read.tracking.pitch import find_pitch, parse_pitch, refuse_yards
 from playstate.read.tracking.repeats import mend_period, with_mended_ball
 from playstate.read.tracking.roster import Roster, give_teams, read_roster
 from playstate.read.tracking.samples import NO_TEAM, BallStatus, RawTracking, Samples
-from playstate.read.tracking.shift import find_shift
 from playstate.read.tracking.units import NAME_THEM, Units, named_units
 
 _MOST_IN_A_TEAM = 14
@@ -65,9 +69,9 @@ def assemble(raw: RawTracking, options: ReadOptions) -> Match:
     periods = [replace(p, time=(p.time - starts[p.number]).round(6)) for p in periods]
     # What playstate wrote has been through these steps, or comes from its own tracker.
     stale = {p.number: p.time[mend_period(p, dropped)] for p in periods if not raw.own_file}
-    shift = _centre(raw, players, periods, pitch, notes)
-    _keep_those_playing(raw, sheet, players, periods, pitch, dropped)
-    spans = {} if raw.own_file else _keep_match_time(raw, sheet, players, periods, dropped, notes)
+    shift = move_to_centre(raw, players, periods, pitch, notes)
+    keep_those_playing(raw, sheet, players, periods, pitch, dropped)
+    spans = {} if raw.own_file else keep_match_time(raw, sheet, players, periods, dropped, notes)
     players, periods = _without_the_unseen(source, players, periods)
     if raw.has_bench:
         refuse_play_outside(source, periods, pitch)
@@ -77,7 +81,7 @@ def assemble(raw: RawTracking, options: ReadOptions) -> Match:
     identified = np.array([player.identified for player in players])
     for period in () if raw.own_file else periods:
         remedy = _OWN_TIMES if raw.has_bench else _OWN_NUMBER
-        refuse_a_change_of_ends(source, period, _sides(players), identified, remedy)
+        refuse_a_change_of_ends(source, period, sides_of(players), identified, remedy)
 
     if not raw.own_file:
         periods = [with_checked_speed(period) for period in periods]
@@ -131,78 +135,6 @@ def _on_the_pitch(
     return players, periods, scale, pitch
 
 
-def _sides(players: tuple[Player, ...]) -> Ints:
-    return np.array([player.team != players[0].team for player in players], int)
-
-
-def _centre(
-    raw: RawTracking,
-    players: tuple[Player, ...],
-    periods: list[Period],
-    pitch: Pitch,
-    notes: list[str],
-) -> Floats:
-    """Takes any shift off the positions, and gives it. A provider's origin is beyond doubt."""
-    if raw.units and not raw.has_bench:
-        return np.zeros(2, np.float32)
-    remedy = "Check --corners, and that --periods begin at the kick-offs" if raw.pitch else None
-    shift = find_shift(raw.source, periods, _sides(players), pitch, remedy)
-    if shift.any():
-        for period in periods:
-            period.positions[:] -= shift
-        notes.append(
-            f"Kick-offs and the lines put the centre spot at ({shift[0]:.1f}, {shift[1]:.1f}) m,"
-            " so all positions were moved by that."
-        )
-    return shift
-
-
-def _keep_those_playing(
-    raw: RawTracking,
-    sheet: Roster | None,
-    players: tuple[Player, ...],
-    periods: list[Period],
-    pitch: Pitch,
-    dropped: Counter[str],
-) -> None:
-    is_timed = np.array([bool(sheet and sheet.has_times(player)) for player in players])
-    for period in periods:
-        if sheet:
-            on = [sheet.is_on(player, period.number, period.time) for player in players]
-            dropped["outside_roster_times"] += _keep_only(period, np.stack(on, axis=1))
-        if raw.has_bench:
-            playing = find_playing(period, _sides(players), pitch)
-            dropped["bench"] += _keep_only(period, playing | is_timed)
-        elif not raw.own_file and not (playing := find_off_the_bench(period, pitch)).all():
-            dropped["substitutes"] += _keep_only(period, playing | is_timed)
-
-
-def _keep_match_time(
-    raw: RawTracking,
-    sheet: Roster | None,
-    players: tuple[Player, ...],
-    periods: list[Period],
-    dropped: Counter[str],
-    notes: list[str],
-) -> dict[int, tuple[float, float]]:
-    """Gives each period's first and last time, for the ball."""
-    if len(periods) > 1 and is_shoot_out(periods[-1]):
-        notes.append(f"Period {periods[-1].number} is a shoot-out, which is not match time.")
-        dropped["not_match_time"] += _keep_only(periods.pop(), np.array(False))
-    spans = {}
-    for period in periods:
-        start, end = spans[period.number] = match_time(period, _sides(players))
-        if start > 0 and sheet and any(map(sheet.has_times, players)):
-            cause = f"period {period.number} kicks off at {start:.0f} s, unlike the roster's clock"
-            raise Refusal(raw.source, cause, "Count each period's time from its kick-off")
-        if start > 0:
-            notes.append(f"Period {period.number} kicks off at {start:.0f} s of its clock.")
-        if np.isfinite([start, end]).any():
-            is_play = (period.time >= start) & (period.time < end)
-            dropped["not_match_time"] += _keep_only(period, is_play[:, None])
-    return spans
-
-
 def _people_and_ball(raw: RawTracking, dropped: Counter[str]) -> tuple[Samples, Samples]:
     samples = raw.samples
     placed = np.isfinite(samples.x) & np.isfinite(samples.y)
@@ -236,12 +168,6 @@ def _tracked(raw: RawTracking, people: Samples) -> list[Player]:
     tracked = [raw.tracks[at] for at in np.flatnonzero(seen)]
     refuse_a_third_team(raw.source, {player.team for player in tracked})
     return tracked
-
-
-def _keep_only(period: Period, on: Bools) -> int:
-    off = ~on & ~np.isnan(period.positions[..., 0])
-    period.positions[off] = np.nan
-    return int(off.sum())
 
 
 def _refuse_crowds(source: str, players: tuple[Player, ...], periods: list[Period]) -> None:

@@ -24,6 +24,7 @@ _BENCH_S = 30
 _FEWEST_MINUTES_TO_ESTIMATE = 8
 _FEWEST_MINUTES_FOR_THROW_INS = 4.5
 _STANDING_M_S = 0.7
+_RUNNING_M_S = 1.5
 _NARROWEST_HALF_M = 30  # narrower pitches show without throw-ins
 _GIVE_IT = "Give its size in metres with --pitch, such as --pitch 100x64"
 
@@ -76,6 +77,10 @@ def refuse_yards(source: str, periods: list[Period], scale: Units, pitch: Pitch 
     given = _STANDARD if pitch is None else np.array([pitch.length, pitch.width])
     is_too_long = size[0] > 1.07 * given[0] and size[1] > 1.03 * given[1]
     is_too_wide = pitch is not None and size[1] > 1.07 * given[1] and size[0] > 1.03 * given[0]
+    # Too short a recording to show its pitch may still show both touchlines.
+    minutes = len(reach) / 22 / 60 / (3 if scale.from_corner else 1)
+    if minutes < _FEWEST_MINUTES_TO_ESTIMATE and pitch is None:
+        is_too_wide = _width_of_running(seconds) > 1.045 * given[1]
     if (is_too_long or is_too_wide) and (size < 1.25 * given).all():
         yards = "yards-from-corner" if scale.from_corner else "yards"
         raise Refusal(
@@ -84,6 +89,13 @@ def refuse_yards(source: str, periods: list[Period], scale: Units, pitch: Pitch 
             f" {given[0]:g} × {given[1]:g} m and may be yards",
             f"Name the units with --units {yards}, or give the size in metres with --pitch",
         )
+
+
+def _width_of_running(seconds: Sequence[Floats]) -> float:
+    y = np.concatenate(
+        [f[1:, :, 1][np.linalg.norm(np.diff(f, axis=0), axis=2) > _RUNNING_M_S] for f in seconds]
+    )
+    return float(np.ptp(np.quantile(y, [0.003, 0.997]))) if len(y) else 0.0
 
 
 def _in_metres(periods: list[Period], scale: Units) -> list[Floats]:
