@@ -106,3 +106,12 @@ def test_the_report_shades_a_players_matches_and_keeps_names_as_text(browser, tm
         "150",
         "188",
     )
+
+
+def test_no_rate_divides_seen_metres_by_unseen_minutes():
+    half_seen = {"seen_minutes": 46.0, "rates_over": pl.lit("seen_minutes")}
+    earlier = made().players.with_columns(**half_seen)
+    broadcast = earlier.with_columns(pl.col("distance_m", "effective_distance_m") * None)
+    for players, rate in ((earlier, 217.4), (broadcast, 108.7)):
+        tables = season_tables(rows_of((replace(made(), players=players),)), [])
+        assert tables["players"].filter(person="Ada Seven")["m_per_minute"].item() == rate

@@ -178,8 +178,8 @@ def _player_totals(player_matches: pl.DataFrame) -> pl.DataFrame:
         pl.col("minutes").sum().alias("all_minutes"),
         is_measured.sum().cast(pl.Int64).alias("measured_matches"),
         *(_sum(name, is_measured) for name in MEASURES),
-        _rate("m_per_minute", "minutes", is_measured),
-        _rate("m_per_effective_minute", "effective_minutes", is_measured),
+        _rate("m_per_minute", "distance_m", "minutes", is_measured),
+        _rate("m_per_effective_minute", "effective_distance_m", "effective_minutes", is_measured),
         rates_over=pl.when(is_measured.any())
         .then(pl.lit("minutes"))
         .otherwise(pl.lit("seen_minutes")),
@@ -187,10 +187,13 @@ def _player_totals(player_matches: pl.DataFrame) -> pl.DataFrame:
     return totals.sort("team", maintain_order=True)
 
 
-def _rate(name: str, minutes: str, is_measured: pl.Expr) -> pl.Expr:
-    """The matches' own rates, weighted by their minutes; with no match measured, by those seen."""
-    weight = (
-        pl.when(is_measured.any()).then(pl.col(minutes) * is_measured).otherwise("seen_minutes")
-    )
-    weight = weight * pl.col(name).is_not_null()
-    return ((pl.col(name) * weight).sum() / weight.sum()).fill_nan(None).round(1).alias(name)
+def _rate(name: str, metres: str, minutes: str, is_measured: pl.Expr) -> pl.Expr:
+    """Of the measured matches. With none, the matches' own rates, weighted by the minutes seen."""
+    # A folder from release 0.1.0 has only the metres that were seen.
+    is_whole = pl.col("rates_over") == "minutes"
+    share = pl.when(is_whole).then(1).otherwise(pl.col("seen_minutes") / pl.col("minutes"))
+    measured = _sum(metres, is_measured) / (pl.col(minutes) * share).filter(is_measured).sum()
+    weight = pl.col("seen_minutes") * pl.col(name).is_not_null()
+    seen = (pl.col(name) * weight).sum() / weight.sum()
+    rate = pl.coalesce(measured, seen)
+    return pl.when(rate.is_finite()).then(rate).round(1).alias(name)
