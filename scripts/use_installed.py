@@ -1,4 +1,4 @@
-"""Uses an installed playstate as a user would: the demo, a video, a workbook and each export.
+"""Uses an installed playstate as a user would: the demo, videos, a workbook and each export.
 
 It needs nothing but the package's own requirements. `scripts/check_installs` runs it.
 """
@@ -56,8 +56,20 @@ def use_a_video(folder: Path) -> None:
     assert json.loads((folder / "filmed" / "summary.json").read_text())["videos"]
 
 
+def use_a_video_alone(folder: Path) -> None:
+    from seen_match import picture_of, real_play, write_video
+
+    play = real_play().between(40, 42)
+    pictures = (picture_of(play, *each, (960, 540)) for each in enumerate(play.cameras(focal=1.1)))
+    video = write_video(folder / "alone.mp4", pictures, play.time, rate=8)
+    run("analyze", video, "--overlay", folder / "overlay.mp4", "-o", folder / "alone")
+    summary = json.loads((folder / "alone" / "summary.json").read_text())
+    assert sorted(summary["teams"]) == ["red", "white"]
+    assert summary["data_quality"]["reading"]["from_video"]["players_in_view"] > 15
+
+
 if __name__ == "__main__":
-    for use in (use_the_demo, use_a_workbook, use_a_video):
+    for use in (use_the_demo, use_a_workbook, use_a_video, use_a_video_alone):
         use(Path(sys.argv[1]))
     libraries = ", ".join(f"{name} {version(name)}" for name in ("av", "numpy", "polars", "typer"))
     print(f"The wheel works on Python {platform.python_version()}, with {libraries}.")

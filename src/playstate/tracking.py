@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from playstate.core.csv_text import csv_bytes
 from playstate.core.disk import replace_file, replacing
 from playstate.core.errors import Refusal
 from playstate.core.files import UTF_8
@@ -137,7 +138,7 @@ def _metadata(tracked: "Tracked") -> dict[str, str]:
 
 def _as_file(tracked: "Tracked", path: Path) -> bytes:
     if path.suffix.lower() == ".csv":
-        return tracked.table.write_csv().encode()
+        return csv_bytes(tracked.table)
     tracked.table.write_parquet(file := io.BytesIO(), metadata=_metadata(tracked))
     return file.getvalue()
 

@@ -20,7 +20,7 @@ from playstate.season.folder import RECORDS
 from playstate.season.videos import video_matches
 
 _PACKING = r"(\.(gz|bz2|xz|zip|zst))?"
-_ENDING = re.compile(rf"(\.(csv|tsv|txt|dat|parquet|jsonl?|xml))?{_PACKING}$", re.IGNORECASE)
+_ENDING = re.compile(rf"(\.(csv|tsv|txt|dat|parquet|jsonl?|xml|xlsx))?{_PACKING}$", re.IGNORECASE)
 _DATA = re.compile(r"\.(csv|tsv|txt|dat|parquet|jsonl?|xml|gz|bz2|xz|zip|zst|xlsx?|h5)$", re.I)
 _TABLE = re.compile(rf"\.(csv|tsv|dat|parquet){_PACKING}$|^[^.]+\.(gz|bz2|xz|zip)$", re.IGNORECASE)
 # The last word in the name of a table that is not tracking.

@@ -115,7 +115,11 @@ def _draw_found(
     picture: Picture, tracked: Tracked, found: dict[tuple[str, str], Floats], scale: Floats
 ) -> None:
     colours = dict(
-        zip([*tracked.teams, "ball"], [*map(KIT_COLOURS.__getitem__, tracked.colours), _BALL_COLOUR], strict=True)
+        zip(
+            [*tracked.teams, "ball"],
+            [*map(KIT_COLOURS.__getitem__, tracked.colours), _BALL_COLOUR],
+            strict=True,
+        )
     )
     for (team, player), values in found.items():
         left, top, width, height = np.rint(values[2:] * scale).astype(int).tolist()

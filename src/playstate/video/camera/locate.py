@@ -28,7 +28,7 @@ _GROUND_WORTH = 2.0
 _LINE_SPREAD_CELLS = 0.9
 _NEAR_CELLS = 1.8
 _SURE_NAME = 0.6
-_LEAST_EXPLAINED, _LEAST_CONFIRMED = 0.72, 0.7
+_LEAST_AGREEMENT, _LEAST_CONFIRMED = 0.6, 0.7
 # Where a pixel of the network's view is more than this, as in a panorama, a wrong camera fits too.
 _COARSEST_M = 0.75
 _LEAST_NAMED_ALIKE = 0.75
@@ -43,14 +43,16 @@ class Located:
     evidence: list[Misses]
     explained: float  # the share of the lines in the picture that the camera accounts for
     confirmed: float  # the share of the lines that it expects which are there
-    named_alike: float  # of the lines that it accounts for, the share that the network names as it does
+    named_alike: (
+        float  # of the lines that it accounts for, the share that the network names as it does
+    )
     pixel_m: float  # how much of the pitch's depth the network usually sees in one pixel
     doubt_m: float
 
     @property
     def fits(self) -> bool:
         return (
-            self.explained >= _LEAST_EXPLAINED
+            self.agreement >= _LEAST_AGREEMENT
             and self.confirmed >= _LEAST_CONFIRMED
             and self.named_alike >= _LEAST_NAMED_ALIKE
             and self.pixel_m <= _COARSEST_M
@@ -139,9 +141,15 @@ def _pixel_m(camera: Floats, maps: PitchMaps) -> float:
 
 def _is_possible(camera: Floats) -> bool:
     """The pitch is of a lawful size, and only a drone or a cable holds a camera over it."""
-    pitch, is_over = camera[geometry.PITCH], geometry.beyond_lines(camera, camera[None, geometry.X : geometry.Y + 1]) < -2
+    pitch, is_over = (
+        camera[geometry.PITCH],
+        geometry.beyond_lines(camera, camera[None, geometry.X : geometry.Y + 1]) < -2,
+    )
     is_lawful = (pitch > _SMALLEST_PITCH).all() and (pitch < _LARGEST_PITCH).all()
-    return bool(is_lawful and camera[geometry.HEIGHT] > (_LOWEST_OVER_THE_PITCH_M if is_over[0] else _LOWEST_M))
+    return bool(
+        is_lawful
+        and camera[geometry.HEIGHT] > (_LOWEST_OVER_THE_PITCH_M if is_over[0] else _LOWEST_M)
+    )
 
 
 def _ground_misses(maps: PitchMaps, slack: float) -> Misses:
