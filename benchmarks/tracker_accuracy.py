@@ -57,7 +57,7 @@ def camera_of(path, picture, model):
 
 
 def hits(closeness):
-    """For (found, true), the surest first: whether each claims an unclaimed one of closeness over 0."""
+    """For (found, true), the surest first: whether each claims one whose closeness is 0 or more."""
     closeness, is_hit = np.pad(closeness, [(0, 0), (0, 1)], constant_values=-1.0), []
     for row in closeness:
         is_hit.append(row.max() >= 0)
@@ -184,7 +184,7 @@ def paired_rows(truth, found):
 
 
 def frames_under_one_id(pairs, step):
-    """Summed over each unbroken stay in view. A frame in which the player is missed is under none."""
+    """Summed over each unbroken stay in view. A missed frame is under no id."""
     count = 0
     for own in pairs.sort("frame").partition_by("team", "player"):
         frames = (own["frame"] // step).to_numpy()

@@ -1,4 +1,4 @@
-"""Real play from the demo, as a camera on the main stand would see it: as sightings, or as video."""
+"""Real play from the demo, as a camera on the main stand sees it: as sightings or as video."""
 
 from dataclasses import dataclass, replace
 from fractions import Fraction

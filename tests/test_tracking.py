@@ -143,16 +143,21 @@ def test_review_plays_the_video_with_everyones_box(folder, browser, tmp_path):
         tab = Tab(browser, server.address)
         tab.page.wait_for_function(
             """() => { const canvas = document.querySelector("#film canvas");
-            const pixels = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data;
-            const columns = new Set();
-            pixels.forEach((value, at) => at % 4 == 3 && value && columns.add(((at >> 2) % canvas.width) >> 5));
+            const { width, height } = canvas, columns = new Set();
+            const pixels = canvas.getContext("2d").getImageData(0, 0, width, height).data;
+            for (let at = 0; at < width * height; at++)
+              if (pixels[4 * at + 3]) columns.add((at % width) >> 5);
             return columns.size > 8; }"""
         )
         assert tab.page.evaluate("document.querySelector('#film video').videoWidth") == SIZE[0]
 
 
 def test_a_picture_is_a_video_of_one_frame_and_needs_no_pytorch(film, tmp_path):
-    code = "import playstate, sys; playstate.track(sys.argv[1], output=sys.argv[2], teams='white=City,Rovers'); sys.exit('torch' in sys.modules)"
+    code = (
+        "import playstate, sys; "
+        "playstate.track(sys.argv[1], output=sys.argv[2], teams='white=City,Rovers'); "
+        "sys.exit('torch' in sys.modules)"
+    )
     subprocess.run(
         [sys.executable, "-c", code, still(film, tmp_path), tmp_path / "still.csv"], check=True
     )
@@ -291,7 +296,7 @@ def test_a_long_video_with_no_pitch_is_refused_before_it_is_tracked(tmp_path):
         ("track VIDEO -o out.xlsx", "ends in .parquet or .csv"),
         ("track VIDEO -o out.csv --overlay VIDEO", "not an earlier overlay"),
         ("track VIDEO VIDEO -o out.csv", "given twice"),
-        ("track VIDEO -o out.csv --periods 0:00-45:00", "the video ends at 0:06"),
+        ("track VIDEO -o out.csv --periods 0:00-45:00", "past the video's end, at 0:06"),
         ("track VIDEO -o out.csv --periods 3-1", "ends before it starts"),
         ("track VIDEO -o out.csv --periods 0-3,2-5", "overlaps"),
         ("track mine.csv -o out.csv", "this is no video"),

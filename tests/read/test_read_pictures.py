@@ -16,7 +16,8 @@ def test_boxes_and_marks_are_read_by_picture(tmp_path):
     first, second = write(
         tmp_path,
         {
-            "boxes.csv": "image;kind;box_x;box_y;box_w;box_h\na.jpg;Goalkeeper;10,5;20;5;30\na.jpg;ball;1;2;3;4\n",
+            "boxes.csv": "image;kind;box_x;box_y;box_w;box_h\n"
+            "a.jpg;Goalkeeper;10,5;20;5;30\na.jpg;ball;1;2;3;4\n",
             "marks.csv": "image,x,y,pixel_x,pixel_y\nb.jpg,0,34,640,100\n",
         },
     )

@@ -30,8 +30,8 @@ def analyze(
         list[Path],
         Argument(
             metavar="TRACKING|VIDEO...",
-            help="A tracking table (CSV, Parquet), a provider's file, a match folder or a GPS folder; "
-            "or the match's video, as one file or one for each period.",
+            help="A tracking table (CSV, Parquet), a provider's file, a match folder or a GPS "
+            "folder; or the match's video, as one file or one for each period.",
         ),
     ],
     output: Output,

@@ -63,7 +63,7 @@ def tracking_digest(table: pl.DataFrame) -> str:
             lines.append(
                 paragraph(
                     "Team",
-                    f"{team}: {rows / frames:.1f} in view on average, in {counted(tracks, 'track')}",
+                    f"{team}: {rows / frames:.1f} usually in view, in {counted(tracks, 'track')}",
                 )
             )
     return "\n".join(lines)

@@ -46,7 +46,8 @@ Teams = Annotated[
     Option(
         "--teams",
         metavar="red=NAME,white=NAME",
-        help="For a video: the teams' names, by shirt colour; or two names, first the team that starts on the left.",
+        help="For a video: the teams' names, by shirt colour; or two names, "
+        "first the team that starts on the left.",
     ),
 ]
 Overlay = Annotated[

@@ -7,7 +7,7 @@ from playstate.core.errors import Refusal
 from playstate.models.file import SHIPPED, Model, load_model
 
 TASKS = ("status", "actions", "video", "tracker")
-# Shipped models that belong together, with one called `<set>-<task>` for each task that needs its own.
+# Shipped models that belong together. A task that needs its own has one called `<set>-<task>`.
 SETS = ("rendered",)
 ModelChoice = str | Path | Model
 

@@ -29,7 +29,8 @@ def tracker(
         list[Path],
         Argument(
             metavar="FOLDER...",
-            help="Pictures with boxes.csv or marks.csv, or in YOLO's layout; or match folders with boxes and a video.",
+            help="Pictures with boxes.csv or marks.csv, or in YOLO's layout; "
+            "or match folders with boxes and a video.",
         ),
     ],
     output: ModelFile,

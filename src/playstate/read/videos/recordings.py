@@ -29,7 +29,9 @@ def clock_seconds(time: str | float, option: str = "--video-offset") -> float:
 
 def video_periods(periods: Any, encoding: str) -> dict[int, tuple[float, float]]:
     """By period, its start and end in its video's own time."""
-    remedy = "Give each period's kick-off and end in the video, as in --periods 2:10-49:30,1:04:05-1:52:00"
+    remedy = (
+        "Give kick-offs and ends in the video's time, as in --periods 2:10-49:30,1:04:05-1:52:00"
+    )
     name, table = periods_table(periods, encoding, remedy)
     numbers = table["period"].to_list()
     if table.null_count().sum_horizontal().item() or not numbers:

@@ -74,7 +74,7 @@ def picture_example(labelled: LabelledPicture) -> Example:
 
 
 def match_examples(labelled: LabelledMatch) -> Iterator[Example]:
-    """Frames of a tracked match. Its boxes and positions give the camera, and that the ball's box."""
+    """Frames of a tracked match. Boxes and positions give the camera, and so the ball's box."""
     labelled, footage = film_labelled(labelled)
     match = labelled.match
     for period, motion in zip(match.periods, find_motion(match), strict=True):

@@ -1,4 +1,4 @@
-"""Plain convolutions, which a CPU runs several times as fast as cleverer layers of the same size."""
+"""Plain convolutions, which a CPU runs faster than grouped ones of the same size."""
 
 import torch
 from torch import Tensor, nn

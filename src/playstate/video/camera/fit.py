@@ -138,7 +138,7 @@ def camera_from_points(
 
 
 def aimed_at(ground: Floats, points: Floats, prior: Belief, all_round: bool = False) -> Floats:
-    """Cameras where the prior allows, each turned and zoomed to put the places near their points."""
+    """Cameras where the prior allows, turned and zoomed to put the places near their points."""
     stands = np.array(
         [(x, y, z) for x in (-35, 0, 35) for y in (-38, -50, -75) for z in (6, 14, 30)]
     )

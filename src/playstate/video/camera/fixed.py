@@ -56,7 +56,7 @@ def fixed_camera(source: str, marks: Floats, picture: Picture, pitch: Pitch) -> 
                 found = find_paint(white, each, 1.5 * PIXEL).is_found
                 fits.append((found.sum() / max(len(found), 1) - misses.mean() / (40 * PIXEL), each))
     if not fits:
-        remedy = "Check each point's pixel and signs: x runs to the picture's right, and y away from the camera"
+        remedy = "Check the pixels and signs: x runs to the right, and y away from the camera"
         raise Refusal(source, "no camera sees all the points at those pixels", remedy)
     best = max(score for score, _ in fits)
     return next(camera for score, camera in fits if score >= best - _PLAINLY_MORE_PAINT / 2)

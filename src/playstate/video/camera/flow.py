@@ -16,7 +16,7 @@ def small(white: Picture) -> Picture:
 
 
 def details(picture: Picture, people: Floats) -> Floats:
-    """Picture points that are easy to find again, outside the `people`'s boxes of picture points."""
+    """Picture points that are easy to find again, outside the boxes of `people`."""
     size = picture.shape[1], picture.shape[0]
     mask = np.full_like(picture, 255)
     for first, last in np.rint(to_pixels(people.reshape(-1, 2, 2), size)).astype(int).tolist():

@@ -21,6 +21,7 @@ from playstate.video.camera.survey import Survey
 _CHECK_EVERY_S, _CHECK_IN_DOUBT_S = 1.0, 0.3
 _LONGEST_UNCHECKED_S = 8.0
 _LEAST_PAINT_FOUND = 0.55
+_LEAST_EXPLAINED, _WELL_EXPLAINED = 0.5, 0.88  # shares of the lines that the network sees
 _FLOW_SPREAD = 1.5 * PIXEL
 _FAR_M = 150.0
 
@@ -51,7 +52,7 @@ class Follower:
         self._looked_at = self._confirmed_at = -np.inf
 
     def see(self, time: float, picture: Picture, people: Floats) -> Floats | None:
-        """A first estimate of the camera. `people` are the last frame's boxes, as picture points."""
+        """A first estimate of the camera. `people` are the last frame's boxes."""
         white = whiteness(picture)
         small = flow.small(white)
         frame, is_in_doubt = self._carried(small, white, people)
@@ -120,8 +121,11 @@ class Follower:
             # Open grass has no lines to check by, but a crowd or a close-up ends the shot.
             return frame if maps.pitch_share > 0.5 else _Frame(None)
         carried = frame.belief and judged(frame.belief, [], maps)
-        if carried and carried.fits and carried.explained > 0.88:
+        if carried and carried.fits and carried.explained > _WELL_EXPLAINED:
             return _Frame(frame.belief, frame.predicted, is_checked=True)
+        is_wrong = carried is not None and carried.explained < _LEAST_EXPLAINED
+        if is_wrong:
+            self._forget_unchecked()
         for stand in self._survey.stands:
             located = locate(maps, white, stand)
             is_better = (
@@ -132,10 +136,7 @@ class Follower:
                 return _Frame(located.belief, is_checked=True)
         if carried and carried.fits:
             return _Frame(frame.belief, frame.predicted, is_checked=True)
-        if carried and carried.explained > 0.5:
-            return frame
-        self._forget_unchecked()
-        return _Frame(None)
+        return _Frame(None) if is_wrong else frame
 
     def _forget_unchecked(self) -> None:
         """The camera went wrong at some time since it was last known to be right."""

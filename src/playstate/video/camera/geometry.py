@@ -1,7 +1,7 @@
 """A camera is one vector of numbers, so that it can be fitted and smoothed like any other.
 
 Picture points are in picture widths from the picture's middle, with y down, and so do not depend
-on resolution. Every function takes cameras of (..., PARAMETERS) and points of (..., points, 2 or 3).
+on resolution. Functions take cameras of (..., PARAMETERS) and points of (..., points, 2 or 3).
 """
 
 import numpy as np

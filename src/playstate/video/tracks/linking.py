@@ -38,7 +38,7 @@ def rows_by_track(tracks: Ints) -> list[Ints]:
 
 
 def _without_loose_ends(people: People, pieces: Ints) -> Ints:
-    """A second box on one person makes two pieces overlap in time, and then they cannot be linked."""
+    """A second box on one person makes two pieces overlap in time, so that they cannot link."""
     for rows in rows_by_track(pieces):
         is_firm = ~people.is_fragment[rows] & (people.seen.scores[rows] > _FIRM_SCORE)
         is_inner = np.maximum.accumulate(is_firm) & np.maximum.accumulate(is_firm[::-1])[::-1]

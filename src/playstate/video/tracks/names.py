@@ -23,7 +23,7 @@ _OTHER_WORDS = {
     "claret": "maroon",
     "gold": "yellow",
 }
-_HOW = "Give --teams red=Rovers,white=City; or --teams Rovers,City, first the team that starts on the left"
+_HOW = "Give --teams red=Rovers,white=City; or Rovers,City, first the team that starts on the left"
 
 
 def parse_teams(teams: Teams) -> list[tuple[str | None, str]]:

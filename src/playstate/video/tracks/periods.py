@@ -72,7 +72,7 @@ def _without_fragments(spans: list[tuple[int, int, int]]) -> list[tuple[int, int
 def _each_second(
     sightings: Sightings, people: People, kits: Floats, seconds: int
 ) -> tuple[np.ndarray, ...]:
-    """Whether the teams are mixed, their lean, whether each is in one half, and is anything seen."""
+    """Whether the teams are mixed, their lean, whether they are lined up, and if it is seen."""
     frames, side = len(sightings.time), kits.argmax(axis=1)
     is_player = (side != OTHER) & (people.beyond_m < 0) & people.is_clear
     cells, x = (2 * people.seen.frame + side)[is_player], people.places[is_player, 0]

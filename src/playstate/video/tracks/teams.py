@@ -17,6 +17,9 @@ _LEAST_MEAN_SCORE, _LEAST_STILL_SCORE = 0.5, 0.45
 _SURELY_INSIDE_M, _THROWER_BEYOND_M = 1.0, 1.2
 _KEEPER_DEPTH_M, _KEEPER_HALF_WIDTH_M = 26.0, 21.0
 _MOST_OUTFIELD = 10
+# Natural logarithms: for a place that is taken, and for a kit that looks like an outfield player's.
+_FULL_COST, _KEEPER_IN_KIT, _OFFICIAL_IN_KIT = 6.0, -3.5, -5.0
+_USUAL_ROLES = np.array([0.6, 0.15, 0.25])  # as the detector was taught them
 _KEEPER, _OFFICIAL = 2, 3  # after the two teams
 
 
@@ -47,12 +50,12 @@ def teams_of(
     frames = people.seen.frame.max(initial=0) + 1
     outfield, keepers = np.zeros((2, frames), int), np.zeros((2, frames), int)
     referees = np.zeros(frames, bool)
-    # The surest tracks take their places first: one referee, and to a side a goalkeeper and ten more.
+    # The surest tracks take their places first: one referee, and a goalkeeper and ten a side.
     for number, track in sorted(found.items(), key=lambda each: -each[1].strength):
         who = track.who.copy()
-        who[:2] -= 6 * (outfield[:, track.frames] >= _MOST_OUTFIELD).mean(axis=1)
-        who[_KEEPER] -= 6 * (keepers[track.end, track.frames] > 0).mean()
-        who[_OFFICIAL] -= 3 * track.inside_share * referees[track.frames].mean()
+        who[:2] -= _FULL_COST * (outfield[:, track.frames] >= _MOST_OUTFIELD).mean(axis=1)
+        who[_KEEPER] -= _FULL_COST * (keepers[track.end, track.frames] > 0).mean()
+        who[_OFFICIAL] -= _FULL_COST / 2 * track.inside_share * referees[track.frames].mean()
         if (best := int(who.argmax())) == _KEEPER:
             keepers[track.end, track.frames] += 1
             is_keeper[number] = True
@@ -100,35 +103,41 @@ def _is_caption(people: People, rows: Ints) -> bool:
 
 
 def _described(people: People, rows: Ints, kits: Kits, ahead: Floats, half_length: float) -> _Track:
+    """Adds up the evidence of the kit, of the detector's roles, and of where the track goes."""
+    kit = _kit_evidence(people, rows, kits)
     weights = np.where(people.is_clear[rows], 1, 0.25)
+    roles = np.average(people.seen.roles[rows], axis=0, weights=weights)
+    roles = 0.6 * np.log(roles / _USUAL_ROLES + 0.03)
+    keeps_goal, stays_in_goal = _goalkeeping(people.places[rows], ahead[rows], half_length)
+    on_the_line = np.mean(people.beyond_m[rows] > -_SURELY_INSIDE_M)
+
+    outfield = kit[:2] + roles[PLAYER] - 1.5 * on_the_line**2 - 4 * stays_in_goal**2
+    keeper = np.logaddexp(kit[OTHER], _KEEPER_IN_KIT) + roles[GOALKEEPER]
+    keeper += np.log(3 * keeps_goal**2 + 1e-4)
+    official = np.logaddexp(kit[OTHER], _OFFICIAL_IN_KIT) + roles[OFFICIAL] - 3 * stays_in_goal
+    who = log_softmax(np.array([*outfield, keeper, official]))
+
+    frames = slice(people.seen.frame[rows[0]], people.seen.frame[rows[-1]] + 1)
+    end = int(np.median(people.places[rows, 0]) > 0)
+    strength = np.exp(who.max()) * people.seen.scores[rows].mean() * np.log(2 + len(rows))
+    return _Track(rows, frames, who, end, float(1 - on_the_line), float(strength))
+
+
+def _kit_evidence(people: People, rows: Ints, kits: Kits) -> Floats:
     clear = rows[people.is_clear[rows]]
     if len(clear) >= min(len(rows), 3):
-        kit = kits.track_evidence(people.seen.colours[clear])
-    else:  # two kits mixed in one box look like neither
-        kit = 0.5 * kits.track_evidence(people.seen.colours[rows]) - [0, 0, 2.5]
-    kit = log_softmax(kit).clip(-12)
-    roles = 0.6 * np.log(
-        np.average(people.seen.roles[rows], axis=0, weights=weights) / [0.8, 0.08, 0.12] + 0.03
-    )
-    x, y = people.places[rows].T
-    is_near_goal = (half_length - abs(x) < _KEEPER_DEPTH_M) & (abs(y) < _KEEPER_HALF_WIDTH_M)
-    is_last = ahead[rows] > -1.5
-    keeps_goal = np.mean(
-        is_near_goal * (0.15 + 0.85 * is_last)
-        + ~is_near_goal * (ahead[rows] > 10) * (abs(y) < 18) * (abs(x) > 12) * 0.3
-    )
-    stays_in_goal = np.mean((half_length - abs(x) < 14) & (abs(y) < 11) & (ahead[rows] > 4))
-    on_the_line = np.mean(people.beyond_m[rows] > -_SURELY_INSIDE_M)
-    who = np.empty(4)
-    who[:2] = kit[:2] + roles[PLAYER] - 1.5 * on_the_line**2 - 4 * stays_in_goal**2
-    who[_KEEPER] = (
-        np.logaddexp(kit[OTHER], -3.5) + roles[GOALKEEPER] + np.log(3 * keeps_goal**2 + 1e-4)
-    )
-    who[_OFFICIAL] = np.logaddexp(kit[OTHER], -5) + roles[OFFICIAL] - 0.7 - 3 * stays_in_goal
-    who[:] = log_softmax(who)
-    frames = slice(people.seen.frame[rows[0]], people.seen.frame[rows[-1]] + 1)
-    strength = np.exp(who.max()) * people.seen.scores[rows].mean() * np.log(2 + len(rows))
-    return _Track(rows, frames, who, int(np.median(x) > 0), float(1 - on_the_line), float(strength))
+        return kits.track_evidence(people.seen.colours[clear]).clip(-12)
+    # Two kits mixed in one box look like neither.
+    return log_softmax(0.5 * kits.track_evidence(people.seen.colours[rows]) - [0, 0, 2.5])
+
+
+def _goalkeeping(places: Floats, ahead: Floats, half_length: float) -> tuple[float, float]:
+    """Shares of the time: where a goalkeeper may be, and where nobody else would stay."""
+    from_goal, wide = half_length - abs(places[:, 0]), abs(places[:, 1])
+    is_near_goal = (from_goal < _KEEPER_DEPTH_M) & (wide < _KEEPER_HALF_WIDTH_M)
+    is_sweeping = (ahead > 10) & (wide < _KEEPER_HALF_WIDTH_M) & (from_goal < 40)
+    fit = np.select([is_near_goal & (ahead > -1.5), is_sweeping, is_near_goal], [1, 0.3, 0.15])
+    return float(fit.mean()), float(np.mean((from_goal < 14) & (wide < 11) & (ahead > 4)))
 
 
 def _ahead_of_players(people: People, kits: Floats) -> Floats:

@@ -149,7 +149,7 @@ def _wanted(videos: list[Video], periods: dict[int, Span] | None) -> dict[int, t
     wanted, reached = {}, 0.0
     for (number, (start, end)), video in zip(periods.items(), videos * len(periods), strict=False):
         if start >= video.duration_s or end > 1.02 * video.duration_s + _SLACK_S:
-            cause = f"period {number} runs to {clock(end)}, and the video ends at {clock(video.duration_s)}"
+            cause = f"period {number} runs past the video's end, at {clock(video.duration_s)}"
             raise Refusal(
                 video.path, cause, "Give --periods in the video's own time, as m:ss or h:mm:ss"
             )
@@ -187,7 +187,7 @@ def _stretches(
 
 
 def _pitch_of_marks(marks: Floats) -> Pitch:
-    """Marks beyond any of the areas' corners are on the goal lines or touchlines, so give the size."""
+    """Marks on the goal lines or the touchlines show the pitch's size."""
     length, width = 2 * abs(marks[:, :2]).max(axis=0)
     is_on_a_goal_line = length > 95 or (
         length > 85 and (abs(marks[:, :2]) > [length / 2 - 0.01, 22]).all(axis=1).any()

@@ -104,7 +104,7 @@ def watch(
     checkpoints: Path | None,
     report: Callable[[float], None],
 ) -> list[Sightings]:
-    """`report` is told the seconds of video that are done. Chunks in `checkpoints` are not redone."""
+    """`report` is told how many seconds are done. Chunks in `checkpoints` are not redone."""
     detector, pitch_network = (
         Network(model.parts[f"{name}.onnx"]) for name in ("detector", "pitch")
     )
