@@ -99,7 +99,7 @@ def seen(frame, boxes, colours=None, score=0.8):
     count = len(boxes)
     colours = np.zeros((count, 4, 3)) if colours is None else colours
     return Seen(
-        np.full(count, frame),
+        np.full(count, frame, np.int32),
         boxes,
         np.full(count, score),
         np.tile([0.8, 0.08, 0.12], (count, 1)),

@@ -10,16 +10,21 @@ from seen_match import GRASS, WHITE, Play, real_play, seen, sightings_of
 
 from playstate.core.game import Pitch
 from playstate.video.camera import geometry
+from playstate.video.tracks import rows as rows_module
 from playstate.video.tracks.kits import learn_kits, outfield_colours
 from playstate.video.tracks.linking import find_tracks
 from playstate.video.tracks.people import place_people
 from playstate.video.tracks.rows import BALL, KEEPER, period_rows
 from playstate.video.tracks.sightings import Seen, Sightings
+from playstate.video.tracks.teams import team_on_the_left
 
 
-def rows_of(sightings, pitch=None):
-    kits = learn_kits(outfield_colours(place_people(sightings)))
-    rows = period_rows(sightings, kits, pitch or Pitch()).filter(pl.col("side") != BALL)
+def rows_of(sightings):
+    people = place_people(sightings)
+    kits = learn_kits(outfield_colours(people))
+    rows = period_rows(sightings, kits, team_on_the_left(people, kits), Pitch()).filter(
+        pl.col("side") != BALL
+    )
     red = int(kits.shirts[:, 1].argmin())
     return rows.with_columns(team=(pl.col("side") != red).cast(int))
 
@@ -107,6 +112,19 @@ def test_shade_does_not_split_a_team():
     )
     assert (rows["team"] == play.teams[rows["person"]]).mean() > 0.98
     assert len(rows) > 0.9 * len(colours)
+
+
+def test_a_long_period_is_linked_in_blocks_that_lose_no_frame(monkeypatch):
+    monkeypatch.setattr(rows_module, "_BLOCK_S", 4)
+    play = real_play().between(30, 40)
+    rows = with_truth(rows_of(sightings_of(play, missed=0)[0]), play)
+    assert rows["time"].n_unique() == len(play.time)
+    spans = (
+        rows.filter(pl.col("track") != KEEPER)
+        .group_by("track")
+        .agg(pl.col("time").max() - pl.col("time").min())
+    )
+    assert 3 < spans["time"].max() < 4
 
 
 def test_a_frame_with_no_camera_has_no_rows():

@@ -40,9 +40,8 @@ def periods_of(*parts):
         pieces.append(replace(piece, time=piece.time + start))
         start += seconds
     sightings = Sightings.joined(pieces)
-    people = place_people(sightings)
-    kits = learn_kits(outfield_colours(people)).evidence(people)
-    return np.array(find_periods(sightings, people, kits, start))
+    kits = learn_kits(outfield_colours(place_people(sightings)))
+    return np.array(find_periods(sightings, kits, start))
 
 
 FIRST, SECOND = ("first half", HALF_S), ("second half", HALF_S)

@@ -7,8 +7,8 @@ half-time they are gone. After it they have changed ends.
 import numpy as np
 
 from playstate.core.arrays import Floats, runs
-from playstate.video.tracks.kits import OTHER
-from playstate.video.tracks.people import People
+from playstate.video.tracks.kits import OTHER, Kits
+from playstate.video.tracks.people import People, place_people
 from playstate.video.tracks.sightings import Sightings
 from playstate.video.tracks.teams import lean
 
@@ -21,14 +21,14 @@ _KICK_OFF_REACH_S = 90
 _CUT_OFF_S = 600  # with no pitch for this long, the match may have had a break
 
 
-def find_periods(
-    sightings: Sightings, people: People, kits: Floats, duration_s: float
-) -> list[tuple[float, float]]:
+def find_periods(sightings: Sightings, kits: Kits, duration_s: float) -> list[tuple[float, float]]:
     """Each one's start and end in the video."""
     if duration_s < _SHORTEST_PERIOD_S + _SHORTEST_BREAK_S:
         return [(0.0, duration_s)]
+    sightings = sightings.thinned(1.0)
+    people = place_people(sightings)
     mixed, leans, is_lined_up, is_placed = _each_second(
-        sightings, people, kits, int(duration_s) + 1
+        sightings, people, kits.evidence(people), int(duration_s) + 1
     )
     ends = np.tanh(leans / _USUAL_LEAN_M)
     playing = np.where(mixed, 0.5, -0.35) * is_placed - 0.01 * ~is_placed

@@ -1,5 +1,7 @@
 """One period's tracks and ball as rows of the tracking table."""
 
+from itertools import pairwise
+
 import numpy as np
 import polars as pl
 from scipy.linalg import solveh_banded
@@ -18,6 +20,7 @@ from playstate.video.tracks.teams import NOBODY, teams_of
 
 BALL = 2  # after the two teams
 KEEPER = -1  # the one number of all of a goalkeeper's tracks
+_BLOCK_S = 900  # linked at once, so that memory does not grow with the video
 _AGILITY = 6.0  # m²/s³
 _LONGEST_FILLED_S = 2.0
 _LEAST_STILL_BALL_WORTH = 0.0
@@ -28,13 +31,29 @@ _SCHEMA = pl.Schema(
 )
 
 
-def period_rows(sightings: Sightings, kits: Kits, pitch: Pitch) -> pl.DataFrame:
+def period_rows(sightings: Sightings, kits: Kits, left_team: int, pitch: Pitch) -> pl.DataFrame:
     """`side` is a team's number or BALL, and `time` is the video's."""
+    parts, count = [_SCHEMA.to_frame()], 0
+    times = sightings.time[sightings.is_placed]
+    blocks = int(np.ceil((np.ptp(times) + 1) / _BLOCK_S)) if len(times) else 0
+    for start, end in pairwise(
+        np.linspace(times[0], times[-1] + 1e-3, blocks + 1) if blocks else ()
+    ):
+        if (block := sightings.between(start, end)).is_placed.any():
+            rows = _block_rows(block, kits, left_team, pitch)
+            parts.append(
+                rows.with_columns(pl.col("track") + count * (pl.col("track") >= 0).cast(pl.Int32))
+            )
+            count += len(block.people)
+    return pl.concat(parts)
+
+
+def _block_rows(sightings: Sightings, kits: Kits, left_team: int, pitch: Pitch) -> pl.DataFrame:
     people = place_people(sightings)
     evidence = kits.evidence(people)
     tracks = find_tracks(people, evidence)
     half_length = float(np.nanmedian(sightings.cameras[:, geometry.LENGTH])) / 2
-    teams, is_keeper = teams_of(people, tracks, kits, evidence, half_length)
+    teams, is_keeper = teams_of(people, tracks, kits, left_team, evidence, half_length)
     parts = [_SCHEMA.to_frame()]
     for track, rows in enumerate(rows_by_track(tracks)):
         if teams[track] != NOBODY:

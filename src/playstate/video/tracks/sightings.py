@@ -50,13 +50,17 @@ class Sightings:
         return float(np.median(np.diff(self.time))) if len(self.time) > 1 else 1.0
 
     def between(self, start: float, end: float) -> "Sightings":
-        first, stop = np.searchsorted(self.time, [start, end])
-        people, balls = (
-            each[slice(*np.searchsorted(each.frame, [first, stop]))]
-            for each in (self.people, self.balls)
-        )
-        people, balls = (replace(each, frame=each.frame - first) for each in (people, balls))
-        return Sightings(self.size, self.time[first:stop], self.cameras[first:stop], people, balls)
+        return self._of_frames((self.time >= start) & (self.time < end))
+
+    def thinned(self, step_s: float) -> "Sightings":
+        """The first frame of every `step_s`."""
+        return self._of_frames(np.diff(self.time // step_s, prepend=-1) > 0)
+
+    def _of_frames(self, is_kept: Bools) -> "Sightings":
+        number = np.cumsum(is_kept, dtype=np.int32) - 1
+        people, balls = (each[is_kept[each.frame]] for each in (self.people, self.balls))
+        people, balls = (replace(each, frame=number[each.frame]) for each in (people, balls))
+        return Sightings(self.size, self.time[is_kept], self.cameras[is_kept], people, balls)
 
     @classmethod
     def joined(cls, parts: Sequence["Sightings"]) -> "Sightings":

@@ -34,7 +34,7 @@ class _Track:
 
 
 def teams_of(
-    people: People, tracks: Ints, kits: Kits, evidence: Floats, half_length: float
+    people: People, tracks: Ints, kits: Kits, left_team: int, evidence: Floats, half_length: float
 ) -> tuple[Ints, Bools]:
     """For each track its team, 0, 1 or NOBODY; and whether it is a goalkeeper."""
     members = rows_by_track(tracks)
@@ -45,7 +45,6 @@ def teams_of(
         for number, rows in enumerate(members)
         if _takes_part(people, rows, is_still)
     }
-    left_team = int(lean(people, evidence).sum() < 0)
     teams, is_keeper = np.full(len(members), NOBODY), np.zeros(len(members), bool)
     frames = people.seen.frame.max(initial=0) + 1
     outfield, keepers = np.zeros((2, frames), int), np.zeros((2, frames), int)
@@ -66,6 +65,10 @@ def teams_of(
             outfield[best, track.frames] += 1
             teams[number] = best
     return teams, is_keeper
+
+
+def team_on_the_left(people: People, kits: Kits) -> int:
+    return int(lean(people, kits.evidence(people)).sum() < 0)
 
 
 def lean(people: People, kits: Floats) -> Floats:

@@ -30,12 +30,13 @@ from playstate.video.tracks.people import place_people
 from playstate.video.tracks.periods import find_periods
 from playstate.video.tracks.rows import BALL, KEEPER, period_rows
 from playstate.video.tracks.sightings import Sightings
-from playstate.video.tracks.teams import lean
+from playstate.video.tracks.teams import team_on_the_left
 from playstate.video.tracks.watch import Span, Stretch, fitted_to_marks, surveyed, watch
 
 _SLACK_S = 2.0
 _PLAINLY_SMALLER_M = 1.8
 _FEWEST_PEOPLE = 2
+_SAMPLE_FRAMES = 1500
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,11 @@ class FilmedPeriod:
     video: Video
     span: Span  # in the video's time
     sightings: Sightings
+
+    @property
+    def sample(self) -> Sightings:
+        """Enough frames for what holds all through the period."""
+        return self.sightings.thinned(np.ptp(self.span) / _SAMPLE_FRAMES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,11 +114,10 @@ def track_videos(
         periods, kits = split, _kits(split)
 
     pitch = given_pitch or _measured_pitch(periods)
-    people = place_people(periods[0].sightings)
-    left_team = int(lean(people, kits.evidence(people)).sum() < 0)
-    names = team_names(kits.shirts, kits.grass, given_teams, left_team)
-    del people
-    table = _named(pl.concat(_rows(each, kits, pitch) for each in periods), names)
+    on_the_left = [team_on_the_left(place_people(each.sample), kits) for each in periods]
+    names = team_names(kits.shirts, kits.grass, given_teams, on_the_left[0])
+    rows = (_rows(each, kits, left, pitch) for each, left in zip(periods, on_the_left, strict=True))
+    table = _named(pl.concat(rows), names)
     return Tracked(table, pitch, names, colour_names(kits.shirts, kits.grass), periods, model)
 
 
@@ -199,7 +204,7 @@ def _pitch_of_marks(marks: Floats) -> Pitch:
 
 
 def _kits(periods: Sequence[FilmedPeriod]) -> Kits:
-    samples = np.concatenate([outfield_colours(place_people(each.sightings)) for each in periods])
+    samples = np.concatenate([outfield_colours(place_people(each.sample)) for each in periods])
     if len(samples) < _FEWEST_PEOPLE:
         is_placed = any(each.sightings.is_placed.any() for each in periods)
         cause = (
@@ -215,8 +220,7 @@ def _kits(periods: Sequence[FilmedPeriod]) -> Kits:
 def _cut_to_play(files: list[FilmedPeriod], kits: Kits) -> list[FilmedPeriod]:
     periods: list[FilmedPeriod] = []
     for file in files:
-        people = place_people(file.sightings)
-        for span in find_periods(file.sightings, people, kits.evidence(people), file.span[1]):
+        for span in find_periods(file.sightings, kits, file.span[1]):
             number = len(periods) + 1
             is_whole = (number, span) == (file.number, file.span)
             periods.append(
@@ -234,9 +238,9 @@ def _measured_pitch(periods: Sequence[FilmedPeriod]) -> Pitch:
     return Pitch(*np.where(measured < usual - _PLAINLY_SMALLER_M, measured.round(), usual).tolist())
 
 
-def _rows(period: FilmedPeriod, kits: Kits, pitch: Pitch) -> pl.DataFrame:
+def _rows(period: FilmedPeriod, kits: Kits, left_team: int, pitch: Pitch) -> pl.DataFrame:
     stretch = period.video.size[0] / period.sightings.size[0]
-    return period_rows(period.sightings, kits, pitch).with_columns(
+    return period_rows(period.sightings, kits, left_team, pitch).with_columns(
         (pl.col("time") - period.span[0]).round(6),
         (pl.col("box_x", "box_w") * stretch).round(1),
         period=pl.lit(period.number, pl.Int64),
