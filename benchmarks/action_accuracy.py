@@ -1,4 +1,4 @@
-"""Prints the actions tables of docs/accuracy.md: the paper's graph network and ours.
+"""Prints the actions tables of docs/method/accuracy.md: the paper's graph network and ours.
 
     python benchmarks/action_accuracy.py [--test] [--methods NAME ...]
 

@@ -1,4 +1,4 @@
-"""Prints the tables of docs/refine.md: the refiner on FOOTPASS's real broadcasts.
+"""Prints the refine figures of docs/method/accuracy.md: the refiner on FOOTPASS's real broadcasts.
 
     python benchmarks/refine_accuracy.py [--speed]
 

@@ -1,4 +1,4 @@
-"""Prints the status table of docs/accuracy.md: the four published models and ours.
+"""Prints the status table of docs/method/accuracy.md: the four published models and ours.
 
     python benchmarks/status_accuracy.py [--test] [--methods NAME ...]
 
@@ -202,7 +202,7 @@ def print_table(
 
 
 def print_shifts(trainer: Trainer, methods: list[str]) -> None:
-    """The table of docs/lang.md."""
+    """The table of docs/method/lang.md."""
     shares = {m: trainer.for_test(m).card.scores["share_by_shift_s"] for m in methods}
     print("\nEach time shift's share of the published models, in percent:\n")
     print_header(f"{shift} s" for shift in shares[methods[0]])

@@ -1,4 +1,4 @@
-"""Prints the tables of docs/video.md: positions alone, TAAD, TAAD + GNN and the default.
+"""Prints the video figures of docs/method/accuracy.md: positions alone, TAAD, TAAD + GNN and the default.
 
     python benchmarks/video_accuracy.py [--methods NAME ...]
     python benchmarks/video_accuracy.py --footpass FOLDER --kinetics X3D_S.pyth

@@ -29,7 +29,9 @@ def parse_options(arguments):
     options.recipes = [each for each in RECIPES.values() if each.name in (options.names or RECIPES)]
     for name in (name for recipe in options.recipes for name in recipe.data):
         if not (options.data / name).is_dir():
-            parser.error(f"{options.data} has no {name}: docs/training.md says where it is from")
+            parser.error(
+                f"{options.data} has no {name}: docs/method/models.md says where it is from"
+            )
     return options
 
 

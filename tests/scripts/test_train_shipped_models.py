@@ -64,7 +64,7 @@ def test_the_card_records_what_went_in(command, tmp_path, monkeypatch):
     [
         (["--steps", "2"], "must not replace the shipped models"),
         (["passes"], "no model passes"),
-        (["status", "--data", "nowhere"], "has no bundesliga: docs/training.md says"),
+        (["status", "--data", "nowhere"], "has no bundesliga: docs/method/models.md says"),
     ],
 )
 def test_a_run_that_cannot_end_well_does_not_begin(command, capsys, words, cause):

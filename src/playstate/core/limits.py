@@ -1,4 +1,4 @@
-"""What playstate reads at most. Each is far above a real match; docs/inputs.md states them."""
+"""What playstate reads at most. Each is far above a real match; docs/reference/inputs.md has them."""
 
 from playstate.core.errors import Refusal
 

@@ -46,7 +46,7 @@ def compare_actions(
 
 
 def score_actions(comparisons: Sequence[Comparison]) -> Figures:
-    """`pooled` and `matches`, laid out as docs/evaluation.md says."""
+    """`pooled` and `matches`, laid out as docs/reference/evaluation.md says."""
     return per_match_and_pooled(comparisons, _score)
 
 

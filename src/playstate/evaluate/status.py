@@ -60,7 +60,7 @@ def compare_status(
 
 
 def score_status(comparisons: Sequence[Comparison]) -> Figures:
-    """`pooled` and `matches`, laid out as docs/evaluation.md says."""
+    """`pooled` and `matches`, laid out as docs/reference/evaluation.md says."""
     shares = pool(comparisons)["frames"].group_by("match").agg(pl.col("true").mean())["true"]
     # A match's own share would be no guess at all.
     naive_share = float(np.mean(shares.to_numpy())) if len(shares) > 1 else PAPER_IN_PLAY_SHARE

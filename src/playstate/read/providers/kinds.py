@@ -80,7 +80,7 @@ IMPECT_SHEET = Kind("Impect's line-ups", _keys("squadHome"), remedy=_NOT_TRACKIN
 UNKNOWN = Kind(
     "JSON or XML in an unknown format",
     (r'\A\s*(?:\{\s*["}]|\[\s*[\[{\]]|<[?!\w])',),
-    remedy="Give a tracking table, or a file from a provider in docs/inputs.md",
+    remedy="Give a tracking table, or a file from a provider in docs/guides/provider-tracking.md",
 )
 
 _KINDS = (
