@@ -1,4 +1,4 @@
-"""Prints the video figures of docs/method/accuracy.md: positions alone, TAAD, TAAD + GNN and the default.
+"""Prints the video figures of docs/method/accuracy.md: positions, TAAD, TAAD + GNN and ours.
 
     python benchmarks/video_accuracy.py [--methods NAME ...]
     python benchmarks/video_accuracy.py --footpass FOLDER --kinetics X3D_S.pyth

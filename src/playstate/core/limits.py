@@ -1,4 +1,4 @@
-"""What playstate reads at most. Each is far above a real match; docs/reference/inputs.md has them."""
+"""What playstate reads at most, far above a real match; docs/reference/inputs.md states it."""
 
 from playstate.core.errors import Refusal
 
