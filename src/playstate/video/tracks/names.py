@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import cv2
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
 from playstate.core.arrays import Floats
 from playstate.core.errors import Refusal
@@ -22,7 +23,7 @@ _OTHER_WORDS = {
     "claret": "maroon",
     "gold": "yellow",
 }
-_HOW = "Give --teams red=Rovers,white=City; or --teams Rovers,City, first the team that starts on the left"
+_HOW = "Give --teams red=Rovers,white=City; or Rovers,City, first the team that starts on the left"
 
 
 def parse_teams(teams: Teams) -> list[tuple[str | None, str]]:
@@ -47,20 +48,21 @@ def parse_teams(teams: Teams) -> list[tuple[str | None, str]]:
     return parsed
 
 
+def colour_names(shirts: Floats, grass: Floats) -> list[str]:
+    """The two different KIT_COLOURS that are nearest to the shirts."""
+    return [list(KIT_COLOURS)[at] for at in linear_sum_assignment(_distances(shirts, grass))[1]]
+
+
 def team_names(
     shirts: Floats, grass: Floats, given: list[tuple[str | None, str]], left_team: int
 ) -> list[str]:
     """For the two `shirts` in order. `left_team` defends the left goal in the first period."""
-    distances = _distances(shirts, grass)
     if not given:
-        names = [list(KIT_COLOURS)[row.argmin()] for row in distances]
-        if names[0] != names[1]:
-            return names
-        shades = ("light", "dark") if shirts[0].sum() > shirts[1].sum() else ("dark", "light")
-        return [f"{shade} {names[0]}" for shade in shades]
+        return colour_names(shirts, grass)
     (first_colour, first), (second_colour, second) = given
     is_swapped = left_team == 1
     if first_colour or second_colour:
+        distances = _distances(shirts, grass)
         apart = [
             distances[:, list(KIT_COLOURS).index(each)] if each else np.zeros(2)
             for each in (first_colour, second_colour)

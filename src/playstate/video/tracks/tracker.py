@@ -25,7 +25,7 @@ from playstate.read.videos.recordings import video_periods
 from playstate.video.camera import geometry
 from playstate.video.file import Video, open_video
 from playstate.video.tracks.kits import Kits, learn_kits, outfield_colours
-from playstate.video.tracks.names import Teams, parse_teams, team_names
+from playstate.video.tracks.names import Teams, colour_names, parse_teams, team_names
 from playstate.video.tracks.people import place_people
 from playstate.video.tracks.periods import find_periods
 from playstate.video.tracks.rows import BALL, KEEPER, period_rows
@@ -51,7 +51,7 @@ class Tracked:
     table: pl.DataFrame
     pitch: Pitch
     teams: list[str]
-    shirts: Floats  # (2, 3) RGB
+    colours: list[str]  # of their shirts
     periods: list[FilmedPeriod]
     model: Model
 
@@ -113,7 +113,7 @@ def track_videos(
     names = team_names(kits.shirts, kits.grass, given_teams, left_team)
     del people
     table = _named(pl.concat(_rows(each, kits, pitch) for each in periods), names)
-    return Tracked(table, pitch, names, kits.shirts, periods, model)
+    return Tracked(table, pitch, names, colour_names(kits.shirts, kits.grass), periods, model)
 
 
 def _opened(paths: Sequence[Path]) -> list[Video]:
@@ -149,7 +149,7 @@ def _wanted(videos: list[Video], periods: dict[int, Span] | None) -> dict[int, t
     wanted, reached = {}, 0.0
     for (number, (start, end)), video in zip(periods.items(), videos * len(periods), strict=False):
         if start >= video.duration_s or end > 1.02 * video.duration_s + _SLACK_S:
-            cause = f"period {number} runs to {clock(end)}, and the video ends at {clock(video.duration_s)}"
+            cause = f"period {number} runs past the video's end, at {clock(video.duration_s)}"
             raise Refusal(
                 video.path, cause, "Give --periods in the video's own time, as m:ss or h:mm:ss"
             )
@@ -187,7 +187,7 @@ def _stretches(
 
 
 def _pitch_of_marks(marks: Floats) -> Pitch:
-    """Marks beyond any of the areas' corners are on the goal lines or touchlines, so give the size."""
+    """Marks on the goal lines or the touchlines show the pitch's size."""
     length, width = 2 * abs(marks[:, :2]).max(axis=0)
     is_on_a_goal_line = length > 95 or (
         length > 85 and (abs(marks[:, :2]) > [length / 2 - 0.01, 22]).all(axis=1).any()
