@@ -89,7 +89,7 @@ MATCH_DATA = Kind(
 UNKNOWN = Kind(
     "JSON or XML in an unknown format",
     (r'\A\s*(?:\{\s*["}]|\[\s*[\[{\]]|<[?!\w])',),
-    remedy="Give a tracking table, or a file from a provider in docs/inputs.md",
+    remedy="Give a tracking table, or a file from a provider in docs/guides/provider-tracking.md",
 )
 
 _KINDS = (
