@@ -47,7 +47,7 @@ def pictures_of(kind, matches, data):
 def camera_of(path, picture, model):
     """As `playstate track` finds it; None where it would give no rows."""
     try:
-        survey = surveyed(open_video(path), [(0.0, 1.0)], model, None)
+        survey = surveyed(open_video(path), (0.0, 1.0), model)
     except Refusal:
         return None
     follower = Follower(Network(model.parts["pitch.onnx"]), survey, picture.shape[1::-1])

@@ -211,6 +211,35 @@ def test_given_periods_have_their_own_clocks(film):
         assert rows["error"].median() < 0.3
 
 
+def test_a_tracked_table_is_known_for_one_by_every_route(film, tmp_path):
+    parquet, csv = tmp_path / "tracks.parquet", tmp_path / "tracks.csv"
+    table = playstate.track(
+        film.path, periods="1.2-3.6", output=parquet, overlay=tmp_path / "first.png"
+    )
+    table.write_csv(csv)
+    summaries = [playstate.analyze(each).summary for each in (parquet, csv, table)]
+    for summary in summaries:
+        assert summary["teams"] == ["red", "white"]
+        assert summary["data_quality"]["notes"][0].startswith("Tracked from video")
+    assert summaries[0]["videos"] == [{"path": str(film.path), "period": 1, "offset_s": 1.2}]
+    assert cv2.imread(str(tmp_path / "first.png")).shape[1::-1] == SIZE
+
+
+@pytest.mark.parametrize(
+    ("scale", "cause"),
+    [(1, "the camera moves"), (0.67, "on the paint"), (2, "outside the picture")],
+)
+def test_marks_that_do_not_fit_the_video_are_refused(film, scale, cause):
+    camera = film.cameras[len(film.cameras) // 2]
+    points = geometry.picture_grid(SIZE, 170)[5:]
+    marks = np.hstack(
+        [geometry.on_ground(camera, points), scale * geometry.to_pixels(points, SIZE)]
+    )
+    marks = pl.DataFrame(marks.round(2), ["x", "y", "pixel_x", "pixel_y"], orient="row")
+    with pytest.raises(Refusal, match=cause):
+        playstate.track(film.path, pitch_points=marks)
+
+
 def test_a_small_pitch_is_measured(tmp_path):
     play, pitch = real_play().between(0, 1), Pitch(96, 60)
     camera = geometry.aimed_camera(np.array([0, -62.0, 22]), np.array([20, -5.0]), 0.8, pitch)

@@ -15,7 +15,6 @@ from playstate.core.errors import Refusal
 from playstate.core.files import is_video
 from playstate.core.match import Match
 from playstate.core.progress import as_progress, silent
-from playstate.core.recording import Recording
 from playstate.folder.layout import REPORT, TRACKING
 from playstate.folder.tracking import tracking_parquet, tracking_table
 from playstate.folder.write import holds_source, table_files, write_folder
@@ -117,7 +116,6 @@ def analyze(
     models = choose_models(model, tasks, videos[0] if videos else None)
 
     progress = as_progress(progress)
-    recordings: Sequence[Recording] = ()
     if is_tracked_here:
         given = {
             "teams": teams,
@@ -126,7 +124,7 @@ def analyze(
             "checkpoints": checkpoints,
         }
         with tracking(source, models.pop("tracker"), options, progress, **given) as tracked:
-            match, recordings = as_match(tracked, options), tracked.recordings
+            match = as_match(tracked, options)
         del tracked
     else:
         progress("Reading the tracking")
@@ -136,7 +134,6 @@ def analyze(
 
         progress("Checking the video")
         match, footage = film(match, videos, offsets, pitch_points, options.encoding)
-        recordings = footage.recordings
     progress("Smoothing the tracks")
     motions = find_motion(match)
 
@@ -145,7 +142,8 @@ def analyze(
     status = status_table(match, statuses)
     stoppages = stoppage_table(match, statuses)
     summary = summarise(match, motions, statuses, status, list(models.values()))
-    summary["videos"] = [each.as_json() for each in recordings]
+    if videos:
+        summary["videos"] = [each.as_json() for each in footage.recordings]
     path = Path(source).expanduser().absolute() if isinstance(source, str | PathLike) else None
     path = path and (tracking_in(path, options) or path)
     if only:

@@ -59,7 +59,7 @@ def track(
             team that starts on the left. Without it, teams are called by their colours.
         model: A tracker from `train_tracker`, or its path.
         output: A file to write the table to, ending in .parquet or .csv.
-        overlay: An MP4 file in which to draw what was found.
+        overlay: An MP4 file in which to draw what was found, or a PNG file for the first frame.
         checkpoints: A folder in which finished work is kept, so that a call that was stopped can
             be repeated quickly. It is removed on success.
         encoding: That of the text files.
@@ -69,24 +69,30 @@ def track(
         Refusal: The input cannot be used. The message has the file, the cause and the remedy.
     """
     options = ReadOptions(periods=periods, pitch=pitch, encoding=encoding)
+    given = {
+        "teams": teams,
+        "pitch_points": pitch_points,
+        "overlay": overlay,
+        "checkpoints": checkpoints,
+    }
+    return track_to_file(video, output, model, options, as_progress(progress), **given).table
+
+
+def track_to_file(
+    video: Paths,
+    output: str | PathLike[str] | None,
+    model: ModelChoice | Iterable[ModelChoice],
+    options: ReadOptions,
+    progress: Progress,
+    **given: Any,
+) -> "Tracked":
     tracker = choose_models(model, ["tracker"])["tracker"]
     with ExitStack() as stack:
         target = output and stack.enter_context(_table_file(Path(output).expanduser()))
-        tracked = stack.enter_context(
-            tracking(
-                video,
-                tracker,
-                options,
-                as_progress(progress),
-                teams=teams,
-                pitch_points=pitch_points,
-                overlay=overlay,
-                checkpoints=checkpoints,
-            )
-        )
+        tracked = stack.enter_context(tracking(video, tracker, options, progress, **given))
         if target:
             replace_file(target, _as_file(tracked, target))
-    return tracked.table
+    return tracked
 
 
 @contextmanager
@@ -132,7 +138,12 @@ def as_match(tracked: "Tracked", options: ReadOptions) -> Match:
 
 
 def _metadata(tracked: "Tracked") -> dict[str, str]:
-    about = {"pitch": asdict(tracked.pitch), "players": [], "from_video": tracked.facts()}
+    about: dict[str, Any] = {
+        "pitch": asdict(tracked.pitch),
+        "players": [],
+        "from_video": tracked.facts(),
+    }
+    about["videos"] = [each.as_json() for each in tracked.recordings]
     return {"playstate": json.dumps(about)}
 
 
@@ -164,19 +175,32 @@ def _overlay_file(path: Path, videos: list[Path]) -> Any:
     from playstate.video.file import tags_of
     from playstate.video.overlay import TAG
 
+    def has_tag(file: Path) -> bool:
+        with file.open("rb") as stream:
+            head = stream.read(200)
+        return (
+            TAG.encode() in head
+            if head.startswith(b"\x89PNG")
+            else tags_of(file).get("comment") == TAG
+        )
+
     def is_earlier(file: Path) -> bool:
         with suppress(Refusal):
             is_input = any(video.exists() and file.samefile(video) for video in videos)
-            return not is_input and (not file.stat().st_size or tags_of(file).get("comment") == TAG)
+            return not is_input and (not file.stat().st_size or has_tag(file))
         return False
 
-    if path.suffix.lower() != ".mp4":
-        raise Refusal(path, "an overlay is an MP4 file", "Give --overlay a name that ends in .mp4")
+    if path.suffix.lower() not in (".mp4", ".png"):
+        remedy = "Give --overlay a name that ends in .mp4, or in .png for the first frame"
+        raise Refusal(path, "this ending is no kind of overlay", remedy)
     return output_file(path, "overlay", is_earlier, "--overlay")
 
 
 def _draw(tracked: "Tracked", path: Path, progress: Progress) -> None:
-    from playstate.video.overlay import write_overlay
+    from playstate.video.overlay import write_overlay, write_still
 
     with replacing(path) as unfinished:
-        write_overlay(tracked, unfinished, progress)
+        if path.suffix.lower() == ".png":
+            write_still(tracked, unfinished)
+        else:
+            write_overlay(tracked, unfinished, progress)

@@ -41,6 +41,11 @@ def test_numbered_videos_are_separate_matches_and_a_folder_names_its_own(tmp_pat
     }
 
 
+def test_bare_numbers_are_halves_only_in_a_folder_of_their_own(tmp_path):
+    found = matches_among(tmp_path, "1.mp4", "2.mp4", "cup/1st.mp4", "cup/2nd.mp4")
+    assert found == {"1": ["1.mp4"], "2": ["2.mp4"], "cup": ["1st.mp4", "2nd.mp4"]}
+
+
 def test_the_video_of_a_tracked_match_is_no_further_match(tmp_path):
     names = [
         "a.csv",

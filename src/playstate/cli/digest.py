@@ -4,7 +4,7 @@ import shutil
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -13,6 +13,9 @@ from playstate.cli.terminal import printable
 from playstate.core.words import clock, counted
 from playstate.folder.layout import REPORT
 from playstate.measures.effective_time import share_in_play
+
+if TYPE_CHECKING:
+    from playstate.video.tracks.tracker import Tracked
 
 _FURTHEST = 3
 
@@ -23,6 +26,11 @@ def digest(analysis: Analysis, title: str, folder: Path) -> str:
     ball = f"with {' and '.join(used)}" if used else "from the players alone"
     ball = "from the video" if "from_video" in summary["data_quality"]["reading"] else ball
     facts = [("Stoppages", _tally(analysis.stoppages["restart"].fill_null("unclear")))]
+    if "from_video" in summary["data_quality"]["reading"] and summary["videos"]:
+        starts = (
+            f"period {each['period']} at {clock(each['offset_s'])}" for each in summary["videos"]
+        )
+        facts.insert(0, ("Video", f"In it, the clock starts for {', '.join(starts)}"))
     if provider := summary["provider_status"]:
         facts.append(("Provider", _disagreement(provider)))
     if analysis.actions is not None:
@@ -44,29 +52,25 @@ def digest(analysis: Analysis, title: str, folder: Path) -> str:
     return "\n".join(lines)
 
 
-def tracking_digest(table: pl.DataFrame) -> str:
-    frames = table.select("period", "time").n_unique()
-    lines = [
-        paragraph(
-            "Frames", f"{frames:,} with rows, in {counted(table['period'].n_unique(), 'period')}"
+def tracking_digest(tracked: "Tracked") -> str:
+    table = tracked.table
+    frames = max(table.select("period", "time").n_unique(), 1)
+    facts = [
+        (
+            f"Period {each.number}",
+            "{} to {} in {}".format(*map(clock, each.span), each.video.path.name),
         )
+        for each in tracked.periods
     ]
-    for team, rows, tracks in (
-        table.group_by("team")
-        .agg(pl.len(), pl.col("player").n_unique())
-        .sort(pl.col("team") == "ball", "team")
-        .rows()
-    ):
-        if team == "ball":
-            lines.append(paragraph("Ball", f"Placed in {rows / frames:.0%} of them"))
-        else:
-            lines.append(
-                paragraph(
-                    "Team",
-                    f"{team}: {rows / frames:.1f} usually in view, in {counted(tracks, 'track')}",
-                )
-            )
-    return "\n".join(lines)
+    facts.append(("Frames", f"{frames:,} with rows"))
+    for team, colour in sorted(zip(tracked.teams, tracked.colours, strict=True)):
+        rows, name = table.filter(team=team), team if team == colour else f"{team} ({colour})"
+        tracks = counted(rows["player"].n_unique(), "track")
+        facts.append(("Team", f"{name}: {len(rows) / frames:.1f} usually in view, in {tracks}"))
+    facts.append(
+        ("Ball", f"Placed in {(table['team'] == 'ball').sum() / frames:.0%} of the frames")
+    )
+    return "\n".join(paragraph(*each) for each in facts)
 
 
 def paragraph(label: str, text: str) -> str:

@@ -38,7 +38,8 @@ PitchPoints = Annotated[
     Option(
         "--pitch-points",
         metavar="FILE",
-        help="For a fixed camera: four or more rows of x, y, pixel_x, pixel_y.",
+        help="For a fixed camera: four or more rows of x, y, pixel_x, pixel_y. "
+        "Metres count from the centre spot, and pixels from the top left.",
     ),
 ]
 Teams = Annotated[
@@ -51,7 +52,10 @@ Teams = Annotated[
     ),
 ]
 Overlay = Annotated[
-    Path | None, Option("--overlay", metavar="FILE.mp4", help="Draw what was found in the video.")
+    Path | None,
+    Option(
+        "--overlay", metavar="FILE.mp4", help="Draw what was found; a .png has the first frame."
+    ),
 ]
 
 

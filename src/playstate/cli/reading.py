@@ -57,7 +57,7 @@ OPTIONS: dict[str, Any] = {
         str | None,
         Option(
             "--periods",
-            metavar="15:00-15:47,...",
+            metavar="START-END,...",
             help="Each period's kick-off and end, or a file of period, start, end: "
             "times in a video, or times of day for GPS.",
         ),

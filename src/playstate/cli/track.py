@@ -32,21 +32,21 @@ def track(
 
     Run the same command again to carry on after it was stopped.
     """
-    from playstate import tracking
     from playstate.cli.digest import tracking_digest
+    from playstate.read import ReadOptions
+    from playstate.tracking import track_to_file
 
+    given = {"teams": teams, "pitch_points": pitch_points, "overlay": overlay}
     with progress() as report:
-        table = tracking.track(
+        tracked = track_to_file(
             videos,
-            **reading,
-            teams=teams,
-            pitch_points=pitch_points,
-            model=model or (),
-            output=output,
-            overlay=overlay,
+            output,
+            model or (),
+            ReadOptions(**reading),
+            report,
             checkpoints=checkpoints_beside(output),
-            progress=report,
+            **given,
         )
-    print(tracking_digest(table))
+    print(tracking_digest(tracked))
     for path in filter(None, (output, overlay)):
         print(printable(f"Written to {path}"))

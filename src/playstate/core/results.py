@@ -46,7 +46,8 @@ class Results:
         if not self.from_video:
             return self.summary["models"]
         unscored = {"scores": {}, "caution": "Its accuracy on real video has not been measured."}
-        return [self.from_video["tracker"], *(each | unscored for each in self.summary["models"])]
+        tracker = [self.from_video["tracker"]] if "tracker" in self.from_video else []
+        return tracker + [each | unscored for each in self.summary["models"]]
 
     def club(self, team: str) -> str:
         """The provider's name for a team, or else the one in the tables."""

@@ -20,7 +20,7 @@ _LONGEST_EXCERPT_S = 1800
 
 def data_quality(match: Match, motions: Sequence[Motion]) -> dict[str, Any]:
     periods = [_period_quality(match, *pair) for pair in zip(match.periods, motions, strict=True)]
-    reading = {key: value for key, value in match.quality.items() if key != "notes"}
+    reading = {key: value for key, value in match.quality.items() if key not in ("notes", "videos")}
     return {
         "notes": [
             *match.quality.get("notes", ()),
@@ -104,6 +104,12 @@ def _notes(match: Match, periods: list[dict[str, Any]]) -> Iterator[str]:
             f"the time, with {video['players_in_view']:.0f} players on average, and the ball was "
             f"placed in {video['ball_seen_share']:.0%} of that."
         )
+        if worn := [
+            f"{team} in {colour}"
+            for team, colour in video.get("colours", {}).items()
+            if team != colour
+        ]:
+            yield f"The shirts seen: {' and '.join(worn)}."
         return  # which period it is, and who is out of view, cannot be known
     numbers = {period.number for period in match.periods}
     # Extra time has two halves too; a fifth period is the shoot-out.

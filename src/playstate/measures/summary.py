@@ -49,7 +49,7 @@ def summarise(
         "provider_status": compare_with_provider(match, statuses),
         "data_quality": quality,
         "models": [{"name": model.name, **model.card.as_json()} for model in models],
-        "videos": [],
+        "videos": match.quality.get("videos", []),
     }
 
 

@@ -41,7 +41,8 @@ class Model:
     parts: dict[str, bytes]
     name: str = ""
 
-    def save(self, path: Path) -> None:
+    def save(self, path: str | os.PathLike[str]) -> None:
+        path = Path(path)
         card = json.dumps({"format_version": FORMAT_VERSION, **self.card.as_json()}, indent=2)
         path.parent.mkdir(parents=True, exist_ok=True)
         with zipfile.ZipFile(whole := io.BytesIO(), "w") as archive:

@@ -75,7 +75,10 @@ def read_folder(
         if cause := _why_unplayable(file):
             if videos:
                 raise Refusal(file, cause, f"Give a video ending in {', '.join(_VIDEO_ENDINGS)}")
-            notes.append(f"{file.name} is not shown, as {cause}. Name the video with --video.")
+            remedy = "Name the video with --video"
+            if file.is_file():
+                remedy += ", after saving it as H.264 in an MP4 file"
+            notes.append(f"{file.name} is not shown, as {cause}. {remedy}.")
     playable = tuple(each for each in recordings if not _why_unplayable(each.path))
     chosen = _action_model(summary, model, notes)
     return Folder(path, summary, labelled, Sheet(labelled.match), chosen, playable, tuple(notes))

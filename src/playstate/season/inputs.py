@@ -138,7 +138,8 @@ def _matches_in(directory: Path, files: list[Path], top: Path) -> Iterator[Match
 
 
 def _videos_in(directory: Path, files: list[Path], top: Path) -> Iterator[MatchInput]:
-    way, videos = directory.relative_to(top).parts, list(video_matches(files))
+    way = directory.relative_to(top).parts
+    videos = list(video_matches(files, has_own_folder=bool(way)))
     for name, parts in videos if not has_summary(directory) else ():
         name = (
             "_".join(way if way and len(videos) == 1 else (*way, name)).strip("_")

@@ -103,10 +103,14 @@ def season_tables(rows: Sequence[MatchRows], notes: list[str]) -> dict[str, pl.D
             "and a player with no name there is whoever had that id. Name the clubs in "
             "fixtures.csv, with the columns match, home and away."
         )
-    if any(each.from_video and each.match["team_1"] in KIT_COLOURS for each in rows):
+    if by_colour := [
+        each.match["match"]
+        for each in rows
+        if each.from_video and each.match["team_1"] in KIT_COLOURS
+    ]:
         notes.append(
-            "Teams from video are called by their colours, so all sides in one colour are added "
-            "up. Name the clubs in fixtures.csv, with the columns match, home, away and home_kit."
+            f"In {', '.join(by_colour)}, teams are called by their colours, and all sides in one "
+            "colour are added up. To name them, fill in home, away and home_kit in fixtures.csv."
         )
     tables = {
         "matches": matches,

@@ -8,6 +8,8 @@ import av
 import cv2
 import numpy as np
 import polars as pl
+from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from playstate.core.arrays import Floats, Picture, Size
 from playstate.core.game import KIT_COLOURS, Pitch
@@ -24,6 +26,14 @@ _BALL_COLOUR, _LINE_COLOUR = (255, 235, 0), (255, 60, 255)
 _LONGEST_STEP_S = 0.3
 _MAP_SHARE = 0.17  # of the width
 _VALUES = ("x", "y", "box_x", "box_y", "box_w", "box_h")
+
+
+def write_still(tracked: Tracked, path: Path) -> None:
+    """A PNG of the first frame, at its own size."""
+    period = tracked.periods[0]
+    _, picture = next(drawn_frames(tracked, period, 1.0, square_size(period.video)))
+    (tags := PngInfo()).add_text("comment", TAG)
+    Image.fromarray(picture).save(path, "PNG", pnginfo=tags)
 
 
 def write_overlay(tracked: Tracked, path: Path, progress: Progress) -> None:
@@ -149,7 +159,9 @@ def _draw_found(
             cv2.LINE_AA,
         )
     for line, team in enumerate(tracked.teams):
-        _write(picture, team, (int(corner[0]), int(corner[1]) - 32 + 18 * line), colours[team], 0.5)
+        left, bottom = int(corner[0]), int(corner[1]) - 32 + 18 * line
+        cv2.circle(picture, (left + 5, bottom - 5), 5, colours[team], -1, cv2.LINE_AA)
+        _write(picture, team, (left + 16, bottom), (255, 255, 255), 0.5)
 
 
 def _draw_map(picture: Picture, pitch: Pitch) -> tuple[float, Floats]:

@@ -28,12 +28,22 @@ def test_two_kits_of_one_colour_still_get_two_names():
         "red=Rovers,white=City",
         " White = City, RED=Rovers",
         "maroon=Rovers,City",
-        {"gray": "City", "orange": "Rovers"},
+        {"gray": "City", "maroon": "Rovers"},
     ],
 )
 @pytest.mark.parametrize("left_team", [0, 1])
 def test_a_given_colour_need_only_be_the_nearer(teams, left_team):
     assert named([RED, WHITE], teams, left_team) == ["Rovers", "City"]
+
+
+def test_one_team_may_be_named_alone():
+    assert named([RED, WHITE], "white=City") == ["red", "City"]
+
+
+@pytest.mark.parametrize("teams", ["blue=A,white=B", "red=A,yellow=B", "black=A"])
+def test_a_colour_that_nobody_wears_is_refused(teams):
+    with pytest.raises(Refusal, match="the shirts look red and white"):
+        named([RED, WHITE], teams)
 
 
 def test_plain_names_start_with_the_team_on_the_left():

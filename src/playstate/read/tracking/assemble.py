@@ -97,6 +97,8 @@ def assemble(raw: RawTracking, options: ReadOptions) -> Match:
     if live_frames_only is None:
         live_frames_only = quality.is_live_frames_only(periods, players, raw.status, stale)
     found = quality.describe(dropped, live_frames_only, notes) | raw.facts
+    if "from_video" in found:
+        found["from_video"] |= quality.how_much_was_filmed(periods)
     if dropped["repeated_positions"] > _MOSTLY_REPEATS * len(people):
         found["slow_updates"] = True
     if raw.status and not live_frames_only:

@@ -48,7 +48,18 @@ def read_tracking_table(table: Table, renames: Mapping[str, str]) -> RawTracking
     if "frame" in column_name(table.header[columns["time"].place]):
         time = from_first_frames(raw.samples.period, raw.samples.time)
         raw = replace(raw, samples=replace(raw.samples, time=time))
+    if _is_from_our_tracker(table, raw):
+        raw = replace(
+            raw, own_file=True, in_seconds=True, live_frames_only=False, facts={"from_video": {}}
+        )
     return _with_own_metadata(raw, table.metadata.get("playstate", ""))
+
+
+def _is_from_our_tracker(table: Table, raw: RawTracking) -> bool:
+    """As CSV or a data frame it has no metadata, but no names and a box in each row."""
+    is_boxed = raw.samples.box is not None and bool((raw.samples.box >= 0).all())
+    is_unnamed = not any(track.identified for track in raw.tracks if track != BALL)
+    return tuple(table.header) == (*COLUMNS, "z", *BOXES) and is_boxed and is_unnamed
 
 
 def _read_long(table: Table, columns: Mapping[str, Column]) -> RawTracking:
@@ -104,9 +115,8 @@ def _with_own_metadata(raw: RawTracking, metadata: str) -> RawTracking:
         pitch = Pitch(float(own["pitch"]["length"]), float(own["pitch"]["width"]))
         sheet = {(entry["team"], entry["id"]): Player(**entry) for entry in own["players"]}
         direction = {int(period): int(way) for period, way in own.get("direction", {}).items()}
-        facts: dict[str, Any] = (
-            {"from_video": dict(own["from_video"])} if own.get("from_video") else {}
-        )
+        facts: dict[str, Any] = {"videos": list(own["videos"])} if "videos" in own else {}
+        facts |= {"from_video": dict(own["from_video"])} if "from_video" in own else {}
         facts |= {"slow_updates": True} if own.get("slow_updates") else {}
         clubs = {team: str(club) for team, club in own.get("team_names", {}).items()}
         spells: dict[tuple[str, str], list[Spell]] = {}
@@ -124,7 +134,7 @@ def _with_own_metadata(raw: RawTracking, metadata: str) -> RawTracking:
         samples=replace(raw.samples, track=look_up(number, raw.samples.track)),
         pitch=pitch,
         units=UNITS["metres"],
-        in_sheet_order=True,
+        in_sheet_order=bool(sheet),
         own_file=True,
         in_seconds=True,
         live_frames_only=bool(own.get("live_frames_only")),

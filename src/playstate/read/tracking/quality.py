@@ -91,3 +91,22 @@ def describe(dropped: Counter[str], live_frames_only: bool, notes: list[str]) ->
         f"Left out: {what} ({counts[key]:,})." for key, what in _DROPPED.items() if key in counts
     ]
     return {"dropped": counts, "live_frames_only": live_frames_only, "notes": notes + left_out}
+
+
+def how_much_was_filmed(periods: list[Period]) -> dict[str, float]:
+    """For tracking from a video, in which a frame with no camera has no rows."""
+    frames = sum(len(period.time) for period in periods)
+    lost_s = whole_s = 0.0
+    for period in periods:
+        steps = np.diff(period.time)
+        lost_s += float((steps[steps > 1.6 * period.frame_s] - period.frame_s).sum())
+        whole_s += float(steps.sum()) + period.frame_s
+    players = sum(int(np.isfinite(period.positions[..., 0]).sum()) for period in periods)
+    balls = sum(
+        int(np.isfinite(each.ball[:, 0]).sum()) for each in periods if each.ball is not None
+    )
+    return {
+        "pitch_in_view_share": round(1 - lost_s / whole_s, 3),
+        "players_in_view": round(players / frames, 1),
+        "ball_seen_share": round(balls / frames, 3),
+    }

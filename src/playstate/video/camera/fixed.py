@@ -1,6 +1,6 @@
 """A camera that never moves, from a few marks on the pitch that the user has pointed out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -17,12 +17,15 @@ from playstate.video.camera.fit import (
     point_misses,
     usual_camera,
 )
-from playstate.video.camera.geometry import from_pixels, project
+from playstate.video.camera.geometry import from_pixels, is_in_picture, project
+from playstate.video.camera.locate import judged, shows_pitch
+from playstate.video.camera.maps import PitchMaps
 from playstate.video.camera.paint import find_paint, whiteness
 
 _CLICK_SPREAD = 2 * PIXEL
 _MOST_MISS = 0.015  # of the picture's width
-_REACHES = (14, 10, 7, 5, 3, 3)
+_REACHES = (14, 10, 7, 5, 3, 9, 6, 4, 3)
+_LEAST_EXPLAINED = 0.4
 _PLAINLY_MORE_PAINT = 0.05
 
 
@@ -46,6 +49,9 @@ def fixed_camera(source: str, marks: Floats, picture: Picture, pitch: Pitch) -> 
     size = picture.shape[1], picture.shape[0]
     ground, pixels = np.hsplit(marks, 2)
     check_spread(source, ground, pitch)
+    if not is_in_picture(from_pixels(pixels, size), size, _MOST_MISS).all():
+        cause = "some pixels lie outside the picture, which is {} × {}".format(*size)
+        raise Refusal(source, cause, "Read them off a frame at the video's own size")
     points, white = from_pixels(pixels, size), whiteness(picture)
     fits = []
     for prior in _lenses(pitch):
@@ -60,6 +66,21 @@ def fixed_camera(source: str, marks: Floats, picture: Picture, pitch: Pitch) -> 
         raise Refusal(source, "no camera sees all the points at those pixels", remedy)
     best = max(score for score, _ in fits)
     return next(camera for score, camera in fits if score >= best - _PLAINLY_MORE_PAINT / 2)
+
+
+def check_on_lines(source: str, camera: Floats, views: Iterable[PitchMaps]) -> None:
+    """Marks can fit one another and still not the video. With no lines to see, they are trusted."""
+    fits = [
+        judged(Belief.of(camera, np.ones_like(camera)), [], maps).explained > _LEAST_EXPLAINED
+        for maps in views
+        if shows_pitch(maps)
+    ]
+    if sum(fits) < 0.7 * len(fits):
+        cause = "the camera moves" if any(fits) else "they do not put the lines on the paint"
+        remedy = (
+            "Read the pixels off this video at its own size; for a camera that moves, give none"
+        )
+        raise Refusal(source, f"the points do not fit the video: {cause}", remedy)
 
 
 def _lenses(pitch: Pitch) -> Iterator[Belief]:

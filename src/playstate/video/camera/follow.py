@@ -120,7 +120,7 @@ class Follower:
         if not shows_pitch(maps):
             # Open grass has no lines to check by, but a crowd or a close-up ends the shot.
             return frame if maps.pitch_share > 0.5 else _Frame(None)
-        carried = frame.belief and judged(frame.belief, [], maps)
+        carried = judged(frame.belief, [], maps) if frame.belief else None
         if carried and carried.fits and carried.explained > _WELL_EXPLAINED:
             return _Frame(frame.belief, frame.predicted, is_checked=True)
         is_wrong = carried is not None and carried.explained < _LEAST_EXPLAINED

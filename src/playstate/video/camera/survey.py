@@ -40,27 +40,27 @@ class View:
     is_wide: bool
 
 
-def view_of(maps: PitchMaps, white: Picture, pitch: Pitch | None) -> View | None:
+def view_of(maps: PitchMaps, white: Picture) -> View | None:
     """An unusual pitch or a wide lens is believed only where the usual one plainly does worse."""
     if not shows_pitch(maps):
         return None
-    prior = usual_camera(pitch)
-    located = locate(maps, white, usual_camera(pitch or Pitch()))
+    prior = usual_camera()
+    located = locate(maps, white, usual_camera(Pitch()))
     is_wide = False
     for wide in (False, True):
         if located.agreement < _GOOD_AGREEMENT:
-            other = locate(maps, white, usual_camera(pitch, wide=wide))
+            other = locate(maps, white, usual_camera(wide=wide))
             if other.agreement > located.agreement + _PLAINLY_BETTER:
-                located, prior, is_wide = other, usual_camera(pitch, wide=wide), wide
+                located, prior, is_wide = other, usual_camera(wide=wide), wide
     if not located.fits:
         return None
     freed = fit_camera(located.belief.camera, prior, located.evidence)
     return View(maps, replace(located, belief=freed), is_wide)
 
 
-def survey_of(views: Sequence[View], pitch: Pitch | None) -> Survey:
+def survey_of(views: Sequence[View]) -> Survey:
     """The views come from all through a video."""
-    prior = usual_camera(pitch, wide=np.mean([view.is_wide for view in views]).item() > 0.5)
+    prior = usual_camera(wide=np.mean([view.is_wide for view in views]).item() > 0.5)
     stands, left = [], list(views)
     while len(left) >= max(_LEAST_STAND_SHARE * len(views), 1):
         stand, others = _commonest_stand(left, prior)

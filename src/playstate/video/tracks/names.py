@@ -15,6 +15,7 @@ Teams = str | Sequence[str] | Mapping[str, str] | None
 
 # How green the grass is on a bright day. Bluer grass is the camera's doing.
 _GRASS, _BLUEST_GRASS = 135.0, 0.66
+_MOST_MISFIT = 27.0  # between a colour that was given and the one that is nearest
 _RARE = ("grey", "maroon", "green", "purple", "pink")
 _OTHER_WORDS = {
     "gray": "grey",
@@ -42,8 +43,13 @@ def parse_teams(teams: Teams) -> list[tuple[str | None, str]]:
                 "--teams", f"{word!r} is not a colour", f"Choose from: {', '.join(KIT_COLOURS)}"
             )
         parsed.append((colour, team_name((name if is_by_colour else entry).strip())))
-    names = {name.casefold() for name in playing_teams(name for _, name in parsed)}
-    if len(parsed) != 2 or len(names) != 2 or (parsed[0][0] and parsed[0][0] == parsed[1][0]):
+    if unusable := [name for _, name in parsed if not playing_teams([name])]:
+        raise Refusal("--teams", f"{unusable[0]!r} cannot be a team's name", _HOW)
+    is_one_by_colour = len(parsed) == 1 and parsed[0][0]
+    names = {name.casefold() for _, name in parsed}
+    if not is_one_by_colour and (
+        len(parsed) != 2 or len(names) != 2 or parsed[0][0] == parsed[1][0] is not None
+    ):
         raise Refusal("--teams", "it must give two different teams", _HOW)
     return parsed
 
@@ -57,18 +63,21 @@ def team_names(
     shirts: Floats, grass: Floats, given: list[tuple[str | None, str]], left_team: int
 ) -> list[str]:
     """For the two `shirts` in order. `left_team` defends the left goal in the first period."""
-    if not given:
-        return colour_names(shirts, grass)
-    (first_colour, first), (second_colour, second) = given
-    is_swapped = left_team == 1
-    if first_colour or second_colour:
-        distances = _distances(shirts, grass)
-        apart = [
-            distances[:, list(KIT_COLOURS).index(each)] if each else np.zeros(2)
-            for each in (first_colour, second_colour)
-        ]
-        is_swapped = apart[0][1] + apart[1][0] < apart[0][0] + apart[1][1]
-    return [second, first] if is_swapped else [first, second]
+    names, distances = colour_names(shirts, grass), _distances(shirts, grass)
+    excess = distances - distances.min(axis=1, keepdims=True)
+    misfits = np.zeros((len(given), 2))
+    for misfit, (colour, _) in zip(misfits, given, strict=True):
+        misfit[:] = excess[:, list(KIT_COLOURS).index(colour)] if colour else [0, 0]
+    misfits[:1, 1 - left_team] += 1e-6  # which decides where there are no colours
+    seen = " and ".join(names)
+    for entry, team in zip(*linear_sum_assignment(misfits), strict=True):
+        colour, names[team] = given[entry]
+        if misfits[entry, team] > _MOST_MISFIT:
+            cause = f"no team wears {colour}: the shirts look {seen}"
+            raise Refusal("--teams", cause, "Give those colours")
+    if names[0].casefold() == names[1].casefold():
+        raise Refusal("--teams", f"the other team is called {names[0]} too", _HOW)
+    return names
 
 
 def _distances(shirts: Floats, grass: Floats) -> Floats:

@@ -69,14 +69,10 @@ class Tracked:
         ]
 
     def facts(self) -> dict[str, Any]:
-        """How much the video showed, as JSON values."""
-        is_placed = np.concatenate([each.sightings.is_placed for each in self.periods])
-        placed, balls = max(int(is_placed.sum()), 1), (self.table["team"] == "ball").sum()
+        """What the table's rows cannot say, as JSON values."""
         return {
             "tracker": {"name": self.model.name, **self.model.card.as_json()},
-            "pitch_in_view_share": round(float(is_placed.mean()), 3),
-            "players_in_view": round((len(self.table) - balls) / placed, 1),
-            "ball_seen_share": round(balls / placed, 3),
+            "colours": dict(zip(self.teams, self.colours, strict=True)),
         }
 
 
@@ -176,8 +172,7 @@ def _stretches(
     """Each has its own camera, which may have been moved at half-time."""
     if pitch_points is None:
         return [
-            Stretch(video, span, surveyed(video, [span], model, pitch))
-            for video, span in wanted.values()
+            Stretch(video, span, surveyed(video, span, model)) for video, span in wanted.values()
         ]
     marks = {number: read_pitch_points(pitch_points, number, encoding) for number in wanted}
     pitch = pitch or _pitch_of_marks(np.vstack(list(marks.values())))
@@ -185,7 +180,7 @@ def _stretches(
         Stretch(
             video,
             span,
-            fitted_to_marks(video, span, source_name(pitch_points), marks[number], pitch),
+            fitted_to_marks(video, span, source_name(pitch_points), marks[number], model, pitch),
         )
         for number, (video, span) in wanted.items()
     ]
@@ -212,7 +207,7 @@ def _kits(periods: Sequence[FilmedPeriod]) -> Kits:
             if is_placed
             else "too few lines are in view to place the camera"
         )
-        remedy = "Give a wide view of a match; or, for a fixed camera, give --pitch-points"
+        remedy = "Give a wide view of a match, from beside the pitch"
         raise Refusal(periods[0].video.path, cause, remedy)
     return learn_kits(samples)
 

@@ -20,7 +20,7 @@ from playstate.core.game import Pitch
 from playstate.core.parallel import in_step
 from playstate.models.file import Model
 from playstate.models.network import Network
-from playstate.video.camera.fixed import FixedCamera, fixed_camera
+from playstate.video.camera.fixed import FixedCamera, check_on_lines, fixed_camera
 from playstate.video.camera.follow import Follower
 from playstate.video.camera.maps import pitch_maps
 from playstate.video.camera.paint import whiteness
@@ -39,6 +39,7 @@ _SURVEY_VIEWS, _SURVEY_APART_S = (5, 40), 3.0
 _FEWEST_VIEWS = 3
 _MOST_THREADS = 16
 _MARKS_FRAMES = 5
+_WIDER = "Give a wide view of a match from beside the pitch; or, for a fixed camera, --pitch-points"
 _CHECKPOINT_ENDING = ".sightings"
 
 
@@ -66,36 +67,35 @@ def square_size(video: Video) -> Size:
     return round(video.size[0] * video.pixel_shape), video.size[1]
 
 
-def surveyed(video: Video, spans: Sequence[Span], model: Model, pitch: Pitch | None) -> Survey:
-    """Looks at frames from all through the spans, and at more if few of them show the pitch."""
+def surveyed(video: Video, span: Span, model: Model) -> Survey:
+    """Looks at frames from all through the span, and at more if few of them show the pitch."""
     network = Network(model.parts["pitch.onnx"])
-    seconds = sum(end - start for start, end in spans)
+    seconds = span[1] - span[0]
     count = int(
         min(np.clip(seconds / _SURVEY_APART_S, *_SURVEY_VIEWS), max(seconds * video.rate_hz, 1))
     )
     views: list[View] = []
     for looks in (count, 3 * count)[: 1 + (count > 1)]:
-        pictures = video.glimpses(_spread_over(spans, looks), square_size(video))
-        found = in_step(
-            lambda each: view_of(pitch_maps(network, each), whiteness(each), pitch), pictures
-        )
+        pictures = video.glimpses(_spread_over(span, looks), square_size(video))
+        found = in_step(lambda each: view_of(pitch_maps(network, each), whiteness(each)), pictures)
         views = [view for view in found if view] or views
         if len(views) >= min(_FEWEST_VIEWS, count):
             break
     if not views:
-        remedy = (
-            "Give a wide view of a match from beside the pitch; "
-            "or, for a fixed camera, give --pitch-points"
-        )
-        raise Refusal(video.path, "no football pitch can be made out in it", remedy)
-    return survey_of(views, pitch)
+        raise Refusal(video.path, "no football pitch can be made out in it", _WIDER)
+    return survey_of(views)
 
 
-def fitted_to_marks(video: Video, span: Span, source: str, marks: Floats, pitch: Pitch) -> Floats:
+def fitted_to_marks(
+    video: Video, span: Span, source: str, marks: Floats, model: Model, pitch: Pitch
+) -> Floats:
     """On the median of a few frames, in which the players are gone from the lines."""
-    pictures = list(video.glimpses(_spread_over([span], _MARKS_FRAMES), square_size(video)))
+    pictures = list(video.glimpses(_spread_over(span, _MARKS_FRAMES), square_size(video)))
     still = np.sort(pictures, axis=0)[len(pictures) // 2]
-    return fixed_camera(source, marks * [1, 1, video.pixel_shape, 1], still, pitch)
+    camera = fixed_camera(source, marks * [1, 1, video.pixel_shape, 1], still, pitch)
+    network = Network(model.parts["pitch.onnx"])
+    check_on_lines(source, camera, (pitch_maps(network, each) for each in pictures))
+    return camera
 
 
 def watch(
@@ -171,11 +171,8 @@ def remove_checkpoints(folder: Path) -> None:
         folder.rmdir()
 
 
-def _spread_over(spans: Sequence[Span], count: int) -> Floats:
-    starts, lengths = np.array(spans)[:, 0], np.ptp(spans, axis=1)
-    along = (np.arange(count) + 0.5) / count * lengths.sum()
-    span = np.searchsorted(np.cumsum(lengths), along)
-    return starts[span] + along - (np.cumsum(lengths) - lengths)[span]
+def _spread_over(span: Span, count: int) -> Floats:
+    return span[0] + (np.arange(count) + 0.5) / count * (span[1] - span[0])
 
 
 def _key(stretch: Stretch, chunk: Span, model_digest: str) -> str:
