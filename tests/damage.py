@@ -78,6 +78,15 @@ def each_second(tracks, random):
     return slow_updates(tracks, random, 1)
 
 
+def about_each_second(tracks, random):
+    """Each player's updates come up to a tenth of a second early or late."""
+    seconds = np.arange(np.ceil(tracks.time[0]) + 1, tracks.time[-1] - 0.1)
+    due = seconds[:, None] + random.uniform(-0.1, 0.1, (len(seconds), len(tracks.who)))
+    is_stale = np.ones(tracks.xy.shape[:2], bool)
+    np.put_along_axis(is_stale, np.searchsorted(tracks.time, due), False, axis=0)
+    return tracks.stale(is_stale)
+
+
 def _now_and_then(tracks, random):
     """Four seconds in twenty, at each player's own times, but not in the first or the last."""
     phase = (tracks.time[:, None] + random.uniform(0, 20, len(tracks.who))) % 20

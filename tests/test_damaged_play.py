@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from damage import (
+    about_each_second,
     dropouts,
     each_second,
     five_decimals,
@@ -29,6 +30,7 @@ SINGLE = [
     repeated_frames,
     slow_updates,
     each_second,
+    about_each_second,
     held,
     dropouts,
 ]

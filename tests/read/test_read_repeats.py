@@ -32,6 +32,20 @@ def test_repeated_frames_of_a_steady_run_are_put_where_they_belong(every):
     np.testing.assert_allclose(positions(damaged), run.xy, atol=1e-3)
 
 
+def test_updates_that_wait_for_the_next_row_are_not_held():
+    tracks = MINUTE.where(slice(None, None, 4))
+    found = positions(slow_updates(tracks, None, rate=1))[:-7]
+    assert np.abs(found - tracks.xy[: len(found)]).mean() < 0.05
+
+
+@pytest.mark.parametrize("rate", [0.7, 0.5, 0.2])
+def test_updates_too_slow_to_show_running_are_unseen(rate):
+    found = playstate.analyze(slow_updates(MINUTE, None, rate).table())
+    assert found.players["distance_m"].is_null().all()
+    assert found.players["m_per_minute"].is_null().all()
+    assert found.summary["total"]["stopped_s"] == 0
+
+
 def test_a_player_who_stands_and_then_runs_is_left_alone():
     run = one_runner(np.r_[np.arange(50), np.full(100, 50), np.arange(51, 100)] * 0.4 - 19.9)
     np.testing.assert_allclose(positions(run), run.xy, atol=1e-5)

@@ -16,6 +16,11 @@ from playstate.core.match import Period
 
 # Up to this long between two measurements, the way from one to the next is interpolated.
 _LONGEST_UPDATE_S = 1.1
+# Between updates that usually come further apart than this, no curve recovers the sprints.
+_SLOWEST_UPDATES_S = 1.3
+_LATE_UPDATE = 1.5  # times the usual wait
+_FEWEST_UPDATES = 10
+_COARSEST_ROUNDING_M = 1.6
 # In a track's smallest steps: rounding alone moves it by one along each axis.
 _CATCH_UP_STEPS = 1.9
 _LEAST_SHORT_CATCH_UP_M = 0.08
@@ -77,7 +82,9 @@ def mend_track(
     before, after, next_after = steps[spell], steps[spell + 1], steps[spell + 2]
     resumes = np.append(time, np.inf)[last + 1]
     is_cut = resumes - time[last] > _LONGEST_UPDATE_S
-    is_short = resumes - time[first] <= _LONGEST_UPDATE_S
+    usual_s = _usual_wait_s(time[new])
+    longest_s = _longest_wait_s(usual_s)
+    is_short = resumes - time[first] <= longest_s
     is_placed = np.isin(resumes, () if placings is None else placings)
 
     catches_up = np.abs(after) > max(_CATCH_UP_STEPS * smallest_m, _LEAST_SHORT_CATCH_UP_M)
@@ -98,12 +105,15 @@ def mend_track(
     stood = np.searchsorted(time, time[last] - np.abs(after) / _SLOWEST_WALK_M_S) - first
     is_near = (np.abs(after) > far_m) & (np.abs(after) < 3 * _CATCH_UP_STEPS * smallest_m)
     natural = np.maximum(natural, stood * (is_near & ~is_cut))
+    is_no_stair = catches_up | (np.abs(after) > _COARSEST_ROUNDING_M)
+    if usual_s > _SLOWEST_UPDATES_S and _updates_slowly(counts) and is_no_stair.mean() > 0.5:
+        is_held, natural = ~is_late, np.zeros_like(natural)
     late = _repeats_of(first[is_late], last[is_late])
     held = _repeats_of((first + natural)[is_held], last[is_held])
     if len(late):
         measured = np.ones(len(rows), bool)
         measured[late] = measured[held] = False
-        between = _curve(time[measured], points[measured], time[late])
+        between = _curve(time[measured], points[measured], time[late], longest_s)
         xy[rows[late]] = np.column_stack([between.real, between.imag])
     xy[rows[held]] = np.nan
     dropped["repeated_positions"] += len(late)
@@ -117,12 +127,14 @@ def with_mended_ball(period: Period, stale_times: Floats) -> Period:
         return period
     time, ball = period.time, period.ball.copy()
     repeats = np.r_[False, (ball[1:, :2] == ball[:-1, :2]).all(axis=1)]
-    stale = repeats & np.isin(time, stale_times)
+    is_stale_frame = np.isin(time, stale_times)
+    stale = repeats & is_stale_frame
     measured = ~stale & ~np.isnan(ball[:, 0])
     ball[stale] = np.nan
     after = np.searchsorted(time[measured], time[stale])
     ends = np.r_[-np.inf, time[measured], np.inf]
-    late = np.flatnonzero(stale)[ends[after + 1] - ends[after] <= _LONGEST_UPDATE_S]
+    longest_s = _longest_wait_s(_usual_wait_s(time[~is_stale_frame]))
+    late = np.flatnonzero(stale)[ends[after + 1] - ends[after] <= longest_s]
     for axis in range(3 if len(late) else 0):
         ball[late, axis] = np.interp(time[late], time[measured], ball[measured, axis])
     is_empty = np.isnan(ball[:, 0]) & np.isnan(period.positions[..., 0]).all(axis=1)
@@ -147,6 +159,9 @@ def _placings(period: Period, is_still: Bools) -> Floats:
     """When a simulated game puts its players in place for a restart: they jump, and then stand."""
     time, positions = period.time, period.positions
     first, stop = runs(is_still).T
+    # In a feed that updates slowly, they do so at every update.
+    if is_still.mean() > 0.5 and len(first) >= _FEWEST_UPDATES:
+        return time[:0]
     jump = np.maximum(first - 1, 1)
     jumps_m = np.nan_to_num(length(positions[jump] - positions[jump - 1]))
     moved = np.flatnonzero(~is_still)
@@ -156,10 +171,19 @@ def _placings(period: Period, is_still: Bools) -> Floats:
     return time[jump[(jumps_m > least_m[:, None]).sum(axis=1) >= _FEWEST_FOR_A_FEED]]
 
 
+def _usual_wait_s(updates: Floats) -> float:
+    return float(np.median(np.diff(updates))) if len(updates) >= _FEWEST_UPDATES else 0.0
+
+
+def _longest_wait_s(usual_s: float) -> float:
+    """Updates once a second come a little early or late, and then wait for the next row."""
+    return max(_LONGEST_UPDATE_S, _LATE_UPDATE * usual_s * (usual_s <= _SLOWEST_UPDATES_S))
+
+
 def _updates_slowly(counts: Ints) -> bool:
     """Whether the position changes every so many rows, whatever the player's speed."""
     usual = np.median(counts[:: 1 + len(counts) // 4000])
-    is_regular = np.mean((counts > 1) & (np.abs(counts - usual) <= 1)) > 0.75
+    is_regular = np.mean((counts > 1) & (np.abs(counts - usual) <= max(1, usual / 4))) > 0.75
     return bool(len(counts) >= 5 and is_regular)
 
 
@@ -169,7 +193,7 @@ def _repeats_of(first: Ints, last: Ints) -> Ints:
     return np.arange(counts.sum()) + np.repeat(first + 1 - (counts.cumsum() - counts), counts)
 
 
-def _curve(time: Floats, points: np.ndarray, at: Floats) -> np.ndarray:
+def _curve(time: Floats, points: np.ndarray, at: Floats, longest_s: float) -> np.ndarray:
     """A Catmull-Rom spline. Straight lines would cut each turn short, and flatten each burst."""
     right = np.searchsorted(time, at)
     left = right - 1
@@ -180,7 +204,7 @@ def _curve(time: Floats, points: np.ndarray, at: Floats) -> np.ndarray:
         earlier, later = np.maximum(knot - 1, 0), np.minimum(knot + 1, len(time) - 1)
         seconds = time[later] - time[earlier]
         central = (points[later] - points[earlier]) / seconds * span
-        return np.where(seconds <= 2 * _LONGEST_UPDATE_S, central, chord)
+        return np.where(seconds <= 2 * longest_s, central, chord)
 
     share = (at - time[left]) / span
     bend = (slope(left) - chord) * (1 - share) - (slope(right) - chord) * share
