@@ -88,6 +88,55 @@ def test_without_a_roster_a_note_names_whoever_is_lost_and_not_replaced():
     assert "not seen after" not in notes(playstate.analyze(replaced, only="status"))
 
 
+LATE_FIX = HOME.filter((pl.col("player") != "7") | (pl.col("time") >= 470))
+ALL_ON = pl.DataFrame({"player": ["7", "17"], "on": [None, None], "off": [None, None]})
+
+
+def test_a_starter_whose_tracking_begins_late_is_on_by_the_roster():
+    found = playstate.analyze(LATE_FIX, roster=ALL_ON.head(1))
+    assert (seven(found)["minutes"], seven(found)["seen_minutes"]) == (4.13, 2.93)
+    assert "7 of home is not seen until 7:50 of period 1, but is on the pitch" in notes(found)
+
+
+def test_without_a_roster_a_note_names_whoever_is_found_late():
+    found = playstate.analyze(LATE_FIX, only="status")
+    assert "7 of home is not seen until 7:50 of period 1, and nobody goes off" in notes(found)
+
+
+def test_a_substitute_with_no_times_in_the_roster_is_no_starter():
+    stand_in = pl.when(pl.col("player") == "7", pl.col("time") >= 600).then(pl.lit("17"))
+    found = playstate.analyze(
+        HOME.with_columns(player=pl.coalesce(stand_in, "player")), roster=ALL_ON
+    )
+    assert ("home", "17") not in found.match.spells
+    assert "not seen until" not in notes(found)
+
+
+@pytest.mark.parametrize(("is_replaced", "minutes"), [(False, 8.27), (True, 6.8)])
+def test_a_gap_that_spans_half_time_is_the_bench_only_if_somebody_stands_in(is_replaced, minutes):
+    second = HOME.with_columns(-pl.col("x", "y"), period=pl.col("period") + 1)
+    is_lost = pl.when(period=1).then(pl.col("time") >= 600).otherwise(pl.col("time") < 440)
+    stand_in = pl.when(is_lost, player="7").then(pl.lit("17"))
+    table = pl.concat([HOME, second]).with_columns(player=pl.coalesce(stand_in, "player"))
+    row = seven(playstate.analyze(table if is_replaced else table.filter(pl.col("player") != "17")))
+    assert row["minutes"] == pytest.approx(minutes, abs=0.02)
+    assert (row["estimated_m"] > 150) != is_replaced
+
+
+@pytest.mark.parametrize("span", [(398, 438), (606, 999)])
+def test_a_feed_frozen_at_either_end_is_unknown_time_and_is_made_good(tmp_path, span):
+    play = real().where(slice(None, None, 5), slice(11))
+    frozen = play.stale(((play.time > span[0]) & (play.time < span[1]))[:, None])
+    found = playstate.analyze(frozen.table())
+    total = found.summary["total"]
+    assert (total["duration_s"], total["unknown_s"]) == pytest.approx((248, 40), abs=0.7)
+    assert (found.players["minutes"] == 4.13).all()
+    assert (found.players["estimated_m"] > 0.1 * found.players["distance_m"]).all()
+    assert "not seen" not in notes(found)
+    found.write(tmp_path / "result")
+    assert playstate.analyze(tmp_path / "result").players.equals(found.players)
+
+
 def test_a_folder_from_before_gaps_were_made_good_has_rates_over_the_time_seen(tmp_path):
     found = playstate.analyze(HOME.filter((pl.col("player") != "7") | (pl.col("time") % 20 > 3)))
     found.write(tmp_path / "old")

@@ -51,7 +51,10 @@ def players_table(
     match: Match, motions: Sequence[Motion], statuses: Sequence[Status], actions: pl.DataFrame
 ) -> pl.DataFrame:
     """One row for each identified player who was seen, in the match's order."""
-    periods = [_period_sums(match, *pair) for pair in zip(motions, statuses, strict=True)]
+    periods = [
+        _period_sums(match, motion, status, on_pitch(motion, motions[:at], motions[at + 1 :]))
+        for at, (motion, status) in enumerate(zip(motions, statuses, strict=True))
+    ]
     sums = _with_gaps_made_good({name: sum(each[name] for each in periods) for name in periods[0]})
     roster = pl.DataFrame(
         [(player.team, player.id, player.name, player.identified) for player in match.players],
@@ -112,9 +115,9 @@ def _is_seen_enough() -> pl.Expr:
     return (seen >= LEAST_SHARE * time_to_cover) & (seen >= _LEAST_SEEN_S)
 
 
-def _period_sums(match: Match, motion: Motion, status: Status) -> dict[str, Floats]:
+def _period_sums(match: Match, motion: Motion, status: Status, present: Bools) -> dict[str, Floats]:
     """Each ends in an axis of players. Those that are split begin with states, and then bands."""
-    present = as_the_roster_says(match, motion, on_pitch(motion))
+    present = as_the_roster_says(match, motion, present)
     seconds = seconds_per_frame(present, motion.rate_hz)
     seen_seconds = seconds_per_frame(motion.seen, motion.rate_hz)
     state = np.select([~status.known, status.in_play(motion.time)], [_UNKNOWN, _IN_PLAY], _STOPPED)

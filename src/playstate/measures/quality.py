@@ -25,6 +25,7 @@ def data_quality(match: Match, motions: Sequence[Motion]) -> dict[str, Any]:
         "notes": [
             *match.quality.get("notes", ()),
             *_notes(match, periods),
+            *_late_players(match, motions),
             *_lost_players(match, motions),
         ],
         "reading": reading,
@@ -67,9 +68,34 @@ def _side(match: Match, period: Period, motion: Motion, team: int) -> dict[str, 
     }
 
 
+def _late_players(match: Match, motions: Sequence[Motion]) -> Iterator[str]:
+    """Those whose tracks begin after the first kick-off, in nobody's place."""
+    motion = motions[0]
+    span, begin = _LOST_S * motion.rate_hz, motion.seen.any(axis=1).argmax()
+    for column, player in enumerate(match.players):
+        frame = motion.seen[:, column].argmax()
+        if not player.identified or frame - begin <= span:
+            continue
+        strength = motion.seen[:, motion.team == motion.team[column]].sum(axis=1)
+        after = strength[frame : frame + span]
+        is_steady = np.mean(after == after.max()) > 0.9 and after.max() in _LAWFUL_SIDE
+        if not is_steady or strength[:frame].max() >= after.max():
+            continue
+        when = f"{player_label(player.id, player.name)} of {player.team} is not seen until"
+        when += f" {clock(motion.time[frame])} of period {motion.period}"
+        if (player.team, player.id) not in match.spells:
+            yield (
+                f"{when}, and nobody goes off. If that is lost tracking, "
+                "give a roster with the columns on and off."
+            )
+        elif as_the_roster_says(match, motion, motion.seen)[:frame, column].sum() > span:
+            yield f"{when}, but is on the pitch by the roster, which decides the minutes."
+
+
 def _lost_players(match: Match, motions: Sequence[Motion]) -> Iterator[str]:
     """Those whose tracks end for good before the match does, with nobody to take their place."""
     last = motions[-1]
+    end = len(last.time) - last.seen[::-1].any(axis=1).argmax()
     by_roster = [
         as_the_roster_says(match, motion, motion.seen) for motion in motions if match.spells
     ]
@@ -86,7 +112,7 @@ def _lost_players(match: Match, motions: Sequence[Motion]) -> Iterator[str]:
             frames = sum(on[:, column].sum() for on in by_roster[seen_in[-1] + 1 :])
             if frames + by_roster[seen_in[-1]][frame:, column].sum() > span:
                 yield f"{when}, but is on the pitch by the roster, which decides the minutes."
-        elif motion is not last or len(motion.time) - frame > span:
+        elif motion is not last or end - frame > span:
             before = motion.seen[max(frame - span, 0) : frame + 1, side].sum(axis=1)
             after = last.seen[frame + 1 if motion is last else 0 :, side].sum(axis=1)[: 5 * span]
             is_steady = np.mean(before == before.max()) > 0.9 and before.max() in _LAWFUL_SIDE

@@ -1,5 +1,7 @@
 """How long the players were on the pitch, and how far they ran."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from playstate.core.arrays import Bools, Floats, runs, within
@@ -39,20 +41,33 @@ def distance_per_frame(motion: Motion) -> Floats:
     return moving_speed * seconds_per_frame(motion.seen, motion.rate_hz)
 
 
-def on_pitch(motion: Motion) -> Bools:
+def on_pitch(motion: Motion, earlier: Sequence[Motion] = (), later: Sequence[Motion] = ()) -> Bools:
     """As (frames, players): from first to last seen in the period, less any spell on the bench.
 
     A long gap is the bench, and not lost tracking, if the team is mostly at full strength in it.
+    A gap may also run on from an `earlier` period, or into a `later` one.
     """
     present = np.logical_or.accumulate(motion.seen)
     present &= np.logical_or.accumulate(motion.seen[::-1])[::-1]
+    if len(frames := np.flatnonzero(motion.seen.any(axis=1))):
+        # While nobody at all is seen, nobody is known to come on or to go off.
+        begin, end = frames[0], frames[-1] + 1
+        present[:begin] = present[begin : begin + motion.rate_hz].any(axis=0)
+        present[end:] = present[max(end - motion.rate_hz, 0) : end].any(axis=0)
     for team in np.unique(motion.team):
         strength = motion.seen[:, motion.team == team].sum(axis=1)
-        is_full = strength >= max(np.quantile(strength, 0.8), _SMALLEST_TEAM)
+        full = max(np.quantile(strength, 0.8), _SMALLEST_TEAM)
+        is_full = strength >= full
         for column in np.flatnonzero(motion.team == team):
             for first, stop in runs(present[:, column] & ~motion.seen[:, column]):
                 if stop - first > _SHORTEST_REST_S * motion.rate_hz:
                     present[first:stop, column] = is_full[first:stop].mean() < 0.8
+            own = np.flatnonzero(present[:, column])
+            # Where team-mates are often out of view, a short team says nothing.
+            if len(own) and np.mean(strength >= full - 1) > 0.75:
+                for gap, others in ((slice(own[0]), earlier), (slice(own[-1] + 1, None), later)):
+                    if len(is_full[gap]) and any(each.seen[:, column].any() for each in others):
+                        present[gap, column] = is_full[gap].mean() < 0.2
     return present
 
 

@@ -47,11 +47,15 @@ def mend_period(period: Period, dropped: Counter[str]) -> Bools:
     is_still = (repeating >= _FEWEST_FOR_A_FEED) & (repeating >= 0.9 * seen)
     placings = _placings(period, is_still)
     frozen = _frozen(time, is_still)
+    last_frame = positions[-1].copy()
     dropped["held_positions"] += int(repeats[frozen].sum())
     positions[frozen[:, None] & repeats] = np.nan
     stale = np.zeros(len(time), int)
     for column in np.flatnonzero(repeats.any(axis=0)):
         stale[mend_track(time, positions[:, column], dropped, placings)] += 1
+    if frozen[-1]:
+        # One frame shows no movement, but it keeps the period's end where it is.
+        positions[-1] = last_frame
     return frozen | (is_still & (stale > 0))
 
 

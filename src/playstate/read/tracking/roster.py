@@ -22,6 +22,7 @@ Moment = tuple[int, float]  # a period, and seconds since it began
 _ALWAYS = ((0, -np.inf), (99, np.inf))
 _LAST_MINUTE = 135
 _OPENING_S = 60
+_FULL_TEAM = 11
 _NO_MOMENT = ("", "n/a", "na", "start", "ko", "end", "ft", "full-time", "full time")
 _SPELLINGS = (
     "Write a minute (63 or 45+2), the match clock (62:30) or a period and its time (2 17:30)"
@@ -49,9 +50,7 @@ class Roster:
         self, players: Sequence[Player], periods: Sequence[Period]
     ) -> dict[tuple[str, str], list[Spell]]:
         """When each listed player was on. Empty cells mean the whole match only for a starter."""
-        first = periods[0]
-        opening = first.positions[first.time <= first.time[0] + _OPENING_S, :, 0]
-        starts = np.count_nonzero(~np.isnan(opening), axis=0) > 0
+        starts = _starters(players, periods[0])
         return {
             (player.team, player.id): [
                 Spell(period.number, float(period.time[begin]), float(period.time[stop - 1]))
@@ -61,6 +60,19 @@ class Roster:
             for player, is_starter in zip(players, starts, strict=True)
             if (player.team, player.id) in self.spells and (is_starter or self.has_times(player))
         }
+
+
+def _starters(players: Sequence[Player], first: Period) -> Bools:
+    """Those seen in the opening, and those who then join them all, as after a late first fix."""
+    seen = ~np.isnan(first.positions[..., 0])
+    since = np.where(seen.any(axis=0), first.time[seen.argmax(axis=0)], np.inf)
+    starts = since <= first.time[0] + _OPENING_S
+    team = np.array([player.team for player in players])
+    for column in np.argsort(since)[starts.sum() : np.isfinite(since).sum()]:
+        side = team == team[column]
+        after = seen[seen[:, column]][:, side].sum(axis=1)
+        starts[column] = starts[side].sum() < np.median(after) <= _FULL_TEAM
+    return starts
 
 
 def read_roster(source: Any, tracked: list[Player], encoding: str) -> Roster:
