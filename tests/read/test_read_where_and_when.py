@@ -162,6 +162,12 @@ def test_substitutes_on_the_touchline_are_not_playing(corner):
     assert found.quality["dropped"]["substitutes"] == len(bench)
 
 
+def test_a_substitute_who_warms_up_behind_the_goal_is_not_playing():
+    xy = np.stack([np.full(len(PLAY.time), 57), 15 * np.sin(PLAY.time / 5)], axis=-1)
+    jogger = Tracks(PLAY.time, xy[:, None], (("home", "99"),)).table()
+    assert_same(read_match(pl.concat([TABLE, jogger])), CLEAN, quality=False)
+
+
 @pytest.mark.parametrize("teams", [["home", "away"], ["home"]])
 def test_two_halves_as_one_period_are_refused(teams):
     second = HALF.table().with_columns(-X, -Y, TIME + 249)

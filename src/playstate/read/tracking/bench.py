@@ -11,6 +11,7 @@ from playstate.read.tracking.frames import each_second
 # GPS is a metre or two out, so only this far inside the lines is surely on the pitch.
 _SURELY_INSIDE_M = 2.5
 _ON_THE_LINE_M = 0.5
+_NET_M = 2.5
 # A corner, treatment or a drink takes a player off for less than this.
 _LONGEST_ERRAND_S = 180
 _LONGEST_ERRAND_AT_THE_WHISTLE_S = 45
@@ -34,9 +35,10 @@ def find_off_the_bench(period: Period, pitch: Pitch) -> Bools:
     """The same for tracking that should hold only the players. Being unseen is then no sign."""
     playing = np.ones(period.positions.shape[:2], bool)
     _, places = each_second(period)
-    by_the_line = _inside_m(places, pitch) < _ON_THE_LINE_M
-    # A goalkeeper may stay on the goal line.
-    by_the_line &= np.abs(places[..., 1]) > GOAL_AREA_HALF_WIDTH_M
+    depth_m = _inside_m(places, pitch)
+    by_the_line = depth_m < _ON_THE_LINE_M
+    # A goalkeeper may stay on the goal line, but not behind the net.
+    by_the_line &= (np.abs(places[..., 1]) > GOAL_AREA_HALF_WIDTH_M) | (depth_m < -_NET_M)
     seen = ~np.isnan(places[..., 0])
     for column in np.flatnonzero(by_the_line.sum(axis=0) > _LONGEST_ERRAND_AT_THE_WHISTLE_S):
         stays = np.diff(runs(by_the_line[seen[:, column], column]))
