@@ -68,6 +68,13 @@ def test_a_small_pitch_from_its_corner_is_asked_about(size):
     assert_same(read_match(written, pitch=size), read_match(small, pitch=size), 1e-3, False)
 
 
+@pytest.mark.parametrize("size", [(91, 55), (96, 60)])
+def test_a_youth_pitch_from_its_corner_is_not_taken_for_a_full_one(size):
+    written = TABLE.with_columns((X / 105 + 0.5) * size[0], (Y / 68 + 0.5) * size[1])
+    with refused("reach one touchline.*--pitch"):
+        read_match(written, units="metres-from-corner")
+
+
 def from_vests(fixes):
     table = fixes.select("player", "latitude", "longitude", time=stamp())
     return read_match(table, corners=corners(), periods="15:00:12-15:04:20")

@@ -26,6 +26,9 @@ _FEWEST_MINUTES_FOR_THROW_INS = 4.5
 _STANDING_M_S = 0.7
 _RUNNING_M_S = 1.5
 _NARROWEST_HALF_M = 30  # narrower pitches show without throw-ins
+# On a pitch of 68 m, any four minutes of a real match, or of either team, reach 64 m across.
+_SHOWS_BOTH_TOUCHLINES_S = 240
+_LEAST_REACH_M = 61
 _GIVE_IT = "Give its size in metres with --pitch, such as --pitch 100x64"
 
 
@@ -131,6 +134,8 @@ def estimate_pitch(source: str, seconds: Sequence[Floats], from_corner: bool) ->
     is_whole_play = _is_whole_play(seconds, furthest[0])
     smaller = smaller and is_whole_play
     if not (larger or smaller):
+        if from_corner and sum(map(len, seconds)) >= _SHOWS_BOTH_TOUCHLINES_S:
+            _refuse_a_narrow_pitch(source, 2 * reach)
         is_sharp = usual[1] - common[1] < _SHARP_EDGE_M and minutes >= _FEWEST_MINUTES_FOR_THROW_INS
         if from_corner or not is_sharp or not _throws_in_from_inside(seconds, usual[1]):
             return Pitch()
@@ -152,6 +157,18 @@ def estimate_pitch(source: str, seconds: Sequence[Floats], from_corner: bool) ->
             _GIVE_IT,
         )
     return Pitch(float(length), float(width))
+
+
+def _refuse_a_narrow_pitch(source: str, places: Floats) -> None:
+    """From a corner, a wrong size misplaces the centre spot and the far lines by much more."""
+    near, far = np.quantile(places[:, 1], [0.005, 0.999])
+    if (
+        len(places) >= 7 * _SHOWS_BOTH_TOUCHLINES_S
+        and near < _SHARP_EDGE_M
+        and far < _LEAST_REACH_M
+    ):
+        cause = f"the players reach one touchline, but go no further than {far:.0f} m from it"
+        raise Refusal(source, f"{cause}, so the pitch does not seem to be 105 × 68", _GIVE_IT)
 
 
 def _throws_in_from_inside(seconds: Sequence[Floats], edge_m: float) -> bool:
