@@ -91,6 +91,21 @@ def test_a_vest_whose_clock_is_out_is_put_right(errors):
     assert_same(found, expected, atol=1e-3, quality=False)
 
 
+@pytest.mark.parametrize("error", [18, 3600])
+def test_a_squad_on_two_clocks_is_refused(error):
+    fixes = as_fixes(HALF.table().filter(PLAYER != "20", team="home"))
+    is_late = PLAYER.is_in(["2", "6", "11", "24", "28"])
+    with refused("clocks differ by about"):
+        from_vests(fixes.with_columns(pl.col("clock") + error * is_late))
+
+
+@pytest.mark.parametrize("columns", [["latitude", "longitude"], ["latitude"]])
+def test_four_decimals_of_a_degree_are_refused(columns):
+    fixes = as_fixes(HALF.table().filter(team="home"))
+    with refused("only four decimals"):
+        from_vests(fixes.with_columns(pl.col(columns).round(4)))
+
+
 @pytest.mark.parametrize("shift", [(6, 0), (-5, 0), (0, 6), (-6, -7)])
 def test_shifted_corners_are_put_right(shift):
     fixes = as_fixes(HALF.table().with_columns(player=pl.col("team") + PLAYER))

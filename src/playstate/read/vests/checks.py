@@ -6,6 +6,7 @@ import polars as pl
 from playstate.core.errors import Refusal
 from playstate.core.game import Pitch
 from playstate.core.match import Player
+from playstate.read.vests.fixes import DEGREES
 from playstate.read.vests.periods import Whistles, recorded
 from playstate.read.vests.stamps import time_of_day
 
@@ -15,6 +16,7 @@ _LEAST_COVERED = 0.75
 _LEAST_IN_EACH_HALF = 0.02
 _PLAY_FILLS_THE_PITCH_S = 600
 _LEAP_M = 5.0
+_FEWEST_COARSE_STEPS = 4
 _ZONES = (
     "Give --periods on the units' own clock. Many units write UTC: then add your zone to the"
     " times, as in 15:00:12+02:00"
@@ -47,6 +49,22 @@ def check_is_the_match(
             if min(share, 1 - share) < _LEAST_IN_EACH_HALF:
                 cause = f"in {named} the players keep to one half of the pitch, as in a warm-up"
                 raise Refusal(source, cause, f"Check --corners. {_ZONES}")
+
+
+def refuse_coarse_degrees(source: str, rows: pl.DataFrame, tracks: tuple[Player, ...]) -> None:
+    """Four decimals make steps of up to 11 m, and each step would be a sprint."""
+    steps = pl.col(DEGREES) * 1e4
+    is_coarse = ((steps - steps.round()).abs() < 1e-6).all()
+    moves = pl.col(DEGREES).n_unique() >= _FEWEST_COARSE_STEPS
+    units = rows.group_by("track").agg(is_coarse, moves.name.suffix("_moves"))
+    coarse = units.filter(pl.any_horizontal(pl.all_horizontal(n, f"{n}_moves") for n in DEGREES))
+    if len(coarse):
+        raise Refusal(
+            source,
+            f"the positions of {tracks[min(coarse['track'])].id} have only four decimals of a"
+            " degree, which is about 10 m",
+            "Export them with six decimals or more. A spreadsheet saves only those that it shows",
+        )
 
 
 def one_fix_at_a_time(

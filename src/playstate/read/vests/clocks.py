@@ -4,9 +4,11 @@ import numpy as np
 import polars as pl
 
 from playstate.core.arrays import Bools, Floats, Ints, within
+from playstate.core.errors import Refusal
 from playstate.core.match import Player
 
 _FEWEST_UNITS = 5
+_MOST_ROUNDS = 4
 _FURTHEST_S = 3 * 3600
 _MOVING_M_S = 0.7
 _FASTEST_M_S = 10.0
@@ -20,7 +22,9 @@ _MOST_RIVALRY = 0.8
 _LEAST_EVIDENCE = 8.0
 
 
-def clock_errors(rows: pl.DataFrame, seconds: pl.Series, spans: Floats) -> dict[int, int]:
+def clock_errors(
+    source: str, rows: pl.DataFrame, seconds: pl.Series, spans: Floats
+) -> dict[int, int]:
     """By track, the whole seconds by which its clock is ahead.
 
     `seconds` is each row's time on one clock, and `spans` has each period's start and end on it.
@@ -36,16 +40,34 @@ def clock_errors(rows: pl.DataFrame, seconds: pl.Series, spans: Floats) -> dict[
     moving = (np.abs(velocity) > _MOVING_M_S) & (np.abs(velocity) < _FASTEST_M_S)
     velocity = np.where(moving, velocity, 0)
     playing = within(first + np.arange(velocity.shape[1]), spans)
+    errors = np.zeros(len(velocity), int)
+    # Several wrong clocks blur the team's movement, so each round may show more.
+    for _ in range(_MOST_ROUNDS):
+        left = _lags(np.stack(list(map(np.roll, velocity, -errors))), playing)
+        if not left.any():
+            break
+        errors += left
+    wrong, worn = np.flatnonzero(errors), moving.any(axis=1).sum()
+    if len(wrong) >= worn / 2:
+        raise Refusal(
+            source,
+            f"the units' clocks differ by about {np.median(np.abs(errors[wrong])):.0f} s, by the"
+            " players' movement, and too many do to tell which are right",
+            "Export all units on one clock, the one that --periods is on",
+        )
+    return {int(unit): int(errors[unit]) for unit in wrong}
+
+
+def _lags(velocity: np.ndarray, playing: Bools) -> Ints:
+    moving = velocity != 0
     everyone, count = velocity.sum(axis=0), moving.sum(axis=0)
-    errors = {}
+    errors = np.zeros(len(velocity), int)
     for unit in np.flatnonzero(moving.any(axis=1)):
         others = count - moving[unit]
         is_judged = playing & (others >= _FEWEST_UNITS - 2)
         team = (everyone - velocity[unit]) / np.maximum(others, 1) * is_judged
-        if error := _lag(velocity[unit], moving[unit], team, is_judged):
-            errors[int(unit)] = error
-    # Where most seem wrong, nothing says whose clock is right.
-    return errors if len(errors) < moving.any(axis=1).sum() / 2 else {}
+        errors[unit] = _lag(velocity[unit], moving[unit], team, is_judged)
+    return errors
 
 
 def corrected(errors: dict[int, int], column: str) -> pl.Expr:

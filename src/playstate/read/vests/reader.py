@@ -17,7 +17,7 @@ from playstate.read.tracking.long_table import COLUMNS
 from playstate.read.tracking.samples import RawTracking, Samples
 from playstate.read.tracking.units import UNITS
 from playstate.read.vests import clocks
-from playstate.read.vests.checks import check_is_the_match, one_fix_at_a_time
+from playstate.read.vests.checks import check_is_the_match, one_fix_at_a_time, refuse_coarse_degrees
 from playstate.read.vests.fixes import DEGREES, read_fixes, together, units_side_by_side
 from playstate.read.vests.folder import find_beside, read_folder
 from playstate.read.vests.ground import read_ground
@@ -59,15 +59,16 @@ def read_vests(source: Table | Path, options: ReadOptions) -> RawTracking:
     ground = None
     if "latitude" in rows:
         ground = read_ground(name, corners, options.encoding)
+        refuse_coarse_degrees(name, rows, tracks)
         rows = ground.project(name, rows, _SURROUND_M, dropped)
     if "period" not in rows:
         whistles = read_periods(name, periods, rows, options.encoding)
-        errors = clocks.clock_errors(rows, *whistles.since_kick_off(rows))
+        errors = clocks.clock_errors(name, rows, *whistles.since_kick_off(rows))
         rows = rows.with_columns(clocks.corrected(errors, "clock"))
         every_row, rows = rows, into_periods(name, rows, whistles, dropped)
         check_is_the_match(name, whistles, every_row, rows, ground.pitch if ground else None)
     else:
-        errors = clocks.clock_errors(rows, *_end_to_end(rows))
+        errors = clocks.clock_errors(name, rows, *_end_to_end(rows))
         rows = rows.with_columns(clocks.corrected(errors, "time"))
     notes += clocks.describe(errors, tracks)
     rows = one_fix_at_a_time(name, rows, tracks, is_metres=ground is not None)
