@@ -11,9 +11,11 @@ from read.vest_files import as_fixes, corners, stamp
 
 import playstate
 from playstate.core.csv_text import csv_bytes
+from playstate.core.game import Pitch
 from playstate.folder.read import read_results
 from playstate.read import read_match
 from playstate.read.labels import read_stoppages
+from playstate.read.vests.ground import read_ground
 from playstate.season.fixtures import read_fixtures
 from playstate.season.inputs import MatchInput
 
@@ -28,6 +30,14 @@ def workbook(path, *rows):
         sheet.append([None, *row])
     book.save(path)
     return path
+
+
+def test_corners_in_a_workbook_need_no_header(tmp_path):
+    book = openpyxl.Workbook()
+    for corner in corners():
+        book.active.append(corner)
+    book.save(tmp_path / "ground.xlsx")
+    assert read_ground("vests", tmp_path / "ground.xlsx", "utf-8").pitch == Pitch()
 
 
 def test_a_folder_of_workbooks_reads_as_one_of_csv_files(tmp_path):

@@ -12,9 +12,10 @@ import polars as pl
 
 from playstate.core.arrays import Floats
 from playstate.core.errors import Refusal
-from playstate.core.files import read_head
+from playstate.core.files import ZIP_MARK, read_head
 from playstate.core.game import Pitch
 from playstate.read.tabular.table import read_table, source_name
+from playstate.read.tabular.workbook import sheets_as_csv
 from playstate.read.tracking.pitch import is_plausible
 from playstate.read.vests.fixes import DEGREES
 
@@ -111,7 +112,10 @@ def _as_table(corners: Any, encoding: str) -> tuple[str, pl.DataFrame]:
     """Bare numbers, as copied from a map, need no header."""
     name, text = "--corners", corners
     if isinstance(corners, str | os.PathLike) and not _BARE.fullmatch(str(corners)):
-        name, text = str(corners), read_head(Path(corners)).decode("utf-8-sig", "replace")
+        name, head = str(corners), read_head(Path(corners))
+        if head.startswith(ZIP_MARK):
+            head = b"".join(sheets_as_csv(Path(corners)))
+        text = head.decode("utf-8-sig", "replace")
     if isinstance(text, str) and _BARE.fullmatch(text):
         corners = re.findall(r"[-+]?\d+(?:\.\d*)?", text)
     if isinstance(corners, str | os.PathLike) or hasattr(corners, "columns"):
