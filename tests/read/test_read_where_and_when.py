@@ -68,6 +68,13 @@ def test_a_small_pitch_from_its_corner_is_asked_about(size):
     assert_same(read_match(written, pitch=size), read_match(small, pitch=size), 1e-3, False)
 
 
+@pytest.mark.parametrize("size", [(91, 55), (96, 60)])
+def test_a_youth_pitch_from_its_corner_is_not_taken_for_a_full_one(size):
+    written = TABLE.with_columns((X / 105 + 0.5) * size[0], (Y / 68 + 0.5) * size[1])
+    with refused("reach one touchline.*--pitch"):
+        read_match(written, units="metres-from-corner")
+
+
 def from_vests(fixes):
     table = fixes.select("player", "latitude", "longitude", time=stamp())
     return read_match(table, corners=corners(), periods="15:00:12-15:04:20")
@@ -82,6 +89,21 @@ def test_a_vest_whose_clock_is_out_is_put_right(errors):
     for player, error in errors.items():
         assert any(f"clock of {player} was {abs(error)} s" in n for n in found.quality["notes"])
     assert_same(found, expected, atol=1e-3, quality=False)
+
+
+@pytest.mark.parametrize("error", [18, 3600])
+def test_a_squad_on_two_clocks_is_refused(error):
+    fixes = as_fixes(HALF.table().filter(PLAYER != "20", team="home"))
+    is_late = PLAYER.is_in(["2", "6", "11", "24", "28"])
+    with refused("clocks differ by about"):
+        from_vests(fixes.with_columns(pl.col("clock") + error * is_late))
+
+
+@pytest.mark.parametrize("columns", [["latitude", "longitude"], ["latitude"]])
+def test_four_decimals_of_a_degree_are_refused(columns):
+    fixes = as_fixes(HALF.table().filter(team="home"))
+    with refused("only four decimals"):
+        from_vests(fixes.with_columns(pl.col(columns).round(4)))
 
 
 @pytest.mark.parametrize("shift", [(6, 0), (-5, 0), (0, 6), (-6, -7)])
@@ -160,6 +182,12 @@ def test_substitutes_on_the_touchline_are_not_playing(corner):
     found = read_match(table)
     assert_same(found, CLEAN, atol=1e-3, quality=False)
     assert found.quality["dropped"]["substitutes"] == len(bench)
+
+
+def test_a_substitute_who_warms_up_behind_the_goal_is_not_playing():
+    xy = np.stack([np.full(len(PLAY.time), 57), 15 * np.sin(PLAY.time / 5)], axis=-1)
+    jogger = Tracks(PLAY.time, xy[:, None], (("home", "99"),)).table()
+    assert_same(read_match(pl.concat([TABLE, jogger])), CLEAN, quality=False)
 
 
 @pytest.mark.parametrize("teams", [["home", "away"], ["home"]])
