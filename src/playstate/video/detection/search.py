@@ -31,7 +31,8 @@ _MOST_ENLARGED = 2.5
 _BAND_RANGE = 1.9  # the tallest people in a band against the shortest
 _CLOSE_HEIGHT = 52  # pixels, of a person beside the ball
 _CLOSE_SIDE = 96
-_MOST_CLOSE_LOOKS = 5
+_MOST_CLOSE_LOOKS = 6
+_OFF_PITCH_WEIGHT = 0.4
 
 
 @dataclass(frozen=True)
@@ -63,10 +64,11 @@ def search(
             found[(found.boxes[:, 3] >= band.feet[0]) & (found.boxes[:, 3] < band.feet[1])]
         )
         balls.append(candidates)
-    glimpsed = without_repeats(joined(balls), 0.1)[:_MOST_CLOSE_LOOKS]
+    glimpsed = _pitch_first(without_repeats(joined(balls), 0.1), camera, size)[:_MOST_CLOSE_LOOKS]
     places = np.vstack([centres(glimpsed.boxes), expected_ball])
     scales = _CLOSE_HEIGHT / np.interp(places[:, 1], rows, heights) if len(rows) else places[:0, 0]
-    return without_repeats(joined(people), 0.5), _closely(network, picture, places, scales, effort)
+    candidates = _pitch_first(_closely(network, picture, places, scales, effort), camera, size)
+    return without_repeats(joined(people), 0.5), candidates
 
 
 def search_unplaced(network: Network, picture: Picture, effort: Effort) -> tuple[Found, Found]:
@@ -102,6 +104,13 @@ def look(
     people, balls = people_in(maps, LEAST_PERSON_SCORE), balls_in(maps, LEAST_BALL_SCORE)
     corner = np.array([left, top])
     return people.moved(sides / scaled, corner), balls.moved(sides / scaled, corner)
+
+
+def _pitch_first(balls: Found, camera: Floats, size: Size) -> Found:
+    """In the order in which they deserve attention, as spare balls lie round many pitches."""
+    ground = geometry.on_ground(camera, geometry.from_pixels(centres(balls.boxes), size))
+    is_on_pitch = geometry.beyond_lines(camera, ground) < 1
+    return balls[np.argsort(-balls.scores * np.where(is_on_pitch, 1, _OFF_PITCH_WEIGHT))]
 
 
 def _closely(

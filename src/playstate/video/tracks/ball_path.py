@@ -20,12 +20,13 @@ from playstate.video.tracks.sightings import Sightings
 
 BESIDE = 0.8  # a ball this near to a box, as a share of its height, may be being touched
 _LONGEST_STEP_S = 1.3
-_EVEN_SCORE = 0.33  # a candidate of this score is as likely the ball as not
+_EVEN_SCORE = 0.25  # a candidate of this score is as likely the ball as not
 _BEGIN_COST = 5.0
 _MISS_COST_PER_S = 2.0
 _TOUCH_COST, _BOUNCE_COST = 1.2, 3.5
 _MOST_STEPS_KEPT = 6
 _SAME_PLACE_M = 0.8
+_LARGEST_BOX_M = 1.0
 _RESTING_S, _FIXTURE_S = 2.0, 60.0
 
 
@@ -74,6 +75,7 @@ def ball_candidates(sightings: Sightings, people: People) -> Candidates:
         is_fixture |= is_resting & ((beyond > 0.5) | (to_spots < _SAME_PLACE_M))
         worth = np.minimum(worth, np.select([is_fixture, is_resting], [-1.0, 0.3], np.inf))
     pixel_m = ranges * np.linalg.norm(nudged - sights, axis=1)
+    worth[pixel_m * sides(balls.boxes).min(axis=1) > _LARGEST_BOX_M] = -3.0
     return Candidates(
         rows, sightings.time[balls.frame], origins, sights, ranges, pixel_m, reach, beside, worth
     )

@@ -92,7 +92,7 @@ def _distances(shirts: Floats, grass: Floats) -> Floats:
     seen, mixed = _lab((shirts * balance)[None])[0], _lab(mixed)
     distances = np.linalg.norm((seen[:, None, None] - mixed) * [0.5, 1, 1], axis=-1)
     return (distances + 8 * mixes[..., 0]).min(axis=1) + [
-        4 * (name in _RARE) for name in KIT_COLOURS
+        7 * (name in _RARE) for name in KIT_COLOURS
     ]
 
 

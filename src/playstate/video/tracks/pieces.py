@@ -12,7 +12,7 @@ from playstate.video.tracks.people import People
 _LEAST_SCORE_TO_BEGIN = 0.45
 _LONGEST_MISS_S = 0.45
 _GATE = 11.0  # a cost, in natural logarithms
-_CLEAR_MARGIN = 2.0  # by which a pairing must beat exchanging it with another
+_CLEAR_MARGIN = 1.5  # by which a pairing must beat exchanging it with another
 _KIT_WEIGHT, _KIT_MEMORY = 0.7, 0.85
 
 

@@ -15,7 +15,7 @@ from playstate.video.detection.maps import Found, joined
 from playstate.video.detection.search import Effort, search
 from playstate.video.tracks.sightings import Seen, Sightings
 
-_MOST_PEOPLE, _MOST_BALLS = 60, 5
+_MOST_PEOPLE, _MOST_BALLS = 60, 6
 _FOLLOWED_BALL_SCORE = 0.3
 _BALL_MEMORY_S = 0.5
 

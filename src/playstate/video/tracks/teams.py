@@ -13,7 +13,7 @@ from playstate.video.tracks.people import People
 
 NOBODY = -1
 _SHORTEST_S = 0.45
-_LEAST_MEAN_SCORE, _LEAST_STILL_SCORE = 0.5, 0.45
+_LEAST_MEAN_SCORE, _LEAST_STILL_SCORE, _LEAST_OUTSIDE_SCORE = 0.5, 0.45, 0.65
 _SURELY_INSIDE_M, _THROWER_BEYOND_M = 1.0, 1.2
 _KEEPER_DEPTH_M, _KEEPER_HALF_WIDTH_M = 26.0, 21.0
 _MOST_OUTFIELD = 10
@@ -87,9 +87,10 @@ def lean(people: People, kits: Floats) -> Floats:
 def _takes_part(people: People, rows: Ints, is_still: bool) -> bool:
     """Not a stray box, and not somebody who stays off the pitch."""
     is_lasting = is_still or np.ptp(people.time[rows]) >= _SHORTEST_S
-    is_sure = people.seen.scores[rows].mean() >= (
-        _LEAST_STILL_SCORE if is_still else _LEAST_MEAN_SCORE
-    )
+    least_score = _LEAST_STILL_SCORE if is_still else _LEAST_MEAN_SCORE
+    if people.beyond_m[rows].min() > 0:  # among posts, flags and stewards
+        least_score = _LEAST_OUTSIDE_SCORE
+    is_sure = people.seen.scores[rows].mean() >= least_score
     return bool(
         is_lasting
         and is_sure
