@@ -140,7 +140,8 @@ def test_a_gap_is_unknown_and_holds_no_action(start, seconds, ball_stays):
     assert len(found.status) == len(demo_minute.analysis().status)
     assert found.summary["total"]["unknown_s"] == pytest.approx(seconds, abs=0.5)
     assert found.actions.filter(well_inside).is_empty()
-    assert (found.players["distance_m"] <= demo_minute.analysis().players["distance_m"]).all()
+    measured = found.players["distance_m"] - found.players["estimated_m"]
+    assert (measured <= demo_minute.analysis().players["distance_m"]).all()
 
 
 @with_and_without_ball
