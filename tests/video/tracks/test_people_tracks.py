@@ -114,6 +114,15 @@ def test_shade_does_not_split_a_team():
     assert len(rows) > 0.9 * len(colours)
 
 
+def test_a_team_that_the_detector_takes_for_officials_is_still_a_team():
+    play = real_play().between(30, 40)
+    sightings, who = sightings_of(play)
+    sightings.people.roles[play.teams[who] == 0] = 0.1, 0.05, 0.85
+    rows = with_truth(rows_of(sightings), play)
+    assert (rows["team"] == play.teams[rows["person"]]).mean() > 0.98
+    assert len(rows) > 0.9 * len(who)
+
+
 def test_a_long_period_is_linked_in_blocks_that_lose_no_frame(monkeypatch):
     monkeypatch.setattr(rows_module, "_BLOCK_S", 4)
     play = real_play().between(30, 40)

@@ -20,7 +20,7 @@ _STANDS = {geometry.X: 0.15, geometry.Y: 0.3, geometry.HEIGHT: 0.12, geometry.BA
 _PITCH = {geometry.LENGTH: 0.15, geometry.WIDTH: 0.15, geometry.ARC: 0.03}
 _GOOD_AGREEMENT, _PLAINLY_BETTER = 0.88, 0.05
 _STANDARD_WITHIN_M = 1.8
-# Alone it measures the width badly: a pixel there is half a metre, and boards stand just behind.
+# Alone it measures the width badly, as a pixel there is half a metre.
 _FAR_TOUCHLINE_DOUBT_M = 3.0
 _NEAR_TOUCHLINE = [each.name for each in MARKINGS].index("near touchline")
 _LEAST_KEPT = 0.93  # of a view's agreement, when it is fitted again from the common stand
@@ -118,9 +118,11 @@ def _standard_if_near(stand: Belief, prior: Belief, views: Sequence[View]) -> Be
     """Most pitches are exactly 105 × 68, and lines measure a pitch only to about a metre."""
     usual = prior.camera[geometry.PITCH]
     allowed = _STANDARD_WITHIN_M + 1.5 * np.sqrt(np.diag(stand.covariance))[geometry.PITCH]
+    longer, wider = stand.camera[geometry.PITCH] - usual
     if not any((view.maps.markings == _NEAR_TOUCHLINE).sum() >= 15 for view in views):
         allowed[1] += _FAR_TOUCHLINE_DOUBT_M
-    if (abs(stand.camera[geometry.PITCH] - usual) > allowed).any():
+    # A pitch of the usual length that seems too wide has had its boards taken for the touchline.
+    if abs(longer) > allowed[0] or wider < -allowed[1]:
         return stand
     spreads = np.full(PARAMETERS, np.inf)
     spreads[geometry.PITCH] = 0.03

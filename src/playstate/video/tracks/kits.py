@@ -6,7 +6,6 @@ import numpy as np
 
 from playstate.core.arrays import Floats, log_softmax
 from playstate.video.detection.colours import GRASS, SHIRT
-from playstate.video.detection.maps import PLAYER
 from playstate.video.tracks.people import People
 
 OTHER = 2  # after the two teams: a goalkeeper, an official or anybody else
@@ -58,9 +57,12 @@ class Kits:
 
 
 def outfield_colours(people: People) -> Floats:
-    """What kits are learned from: the clearest views of those who look like players."""
+    """What kits are learned from: the clearest views of those on the pitch.
+
+    The detector's roles have no say, as it may take a whole team in black for officials.
+    """
     is_inside = (people.beyond_m < -0.5) & (people.seen.scores > 0.5)
-    best = is_inside & people.is_clear & (people.seen.roles[:, PLAYER] > 0.4)
+    best = is_inside & people.is_clear
     return people.seen.colours[best if best.sum() >= 0.5 * is_inside.sum() else is_inside]
 
 
