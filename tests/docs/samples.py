@@ -7,6 +7,7 @@ import polars as pl
 from docs.pages import ROOT
 
 import playstate
+from seen_match import picture_of, real_play, write_video
 
 MINUTES = 5  # so that each half has a whole stoppage
 
@@ -34,6 +35,10 @@ def write_samples(folder):
     analysis.players.select("team", "player").write_csv(folder / "squad.csv")
     tags = analysis.actions.select("period", pl.col("time") + 0.7, "team", "player", "action")
     tags.write_csv(folder / "events.csv")
+
+    play = real_play().between(40, 41)
+    pictures = (picture_of(play, *each, (960, 540)) for each in enumerate(play.cameras(focal=1.1)))
+    write_video(folder / "match.mp4", pictures, play.time, rate=8)
 
     stored = ROOT / "tests" / "stored" / "models-1"
     shutil.copy(stored / "inputs" / "detections.csv", folder)

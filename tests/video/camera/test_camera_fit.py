@@ -122,7 +122,7 @@ def test_four_marks_and_the_paint_fit_a_fixed_camera_with_its_distortion(stand, 
 
 
 def test_marks_fit_a_cropped_panorama_from_behind_a_goal_with_no_paint_to_see():
-    true = aimed((-20, 0), 0.38, (-66, 4, 16), -1)
+    true = aimed((-20, 0), 0.3, (-66, 4, 16), -1)
     true[[geometry.CENTRE_Y, geometry.VERTICAL_BARREL]] = -0.08, 0.8
     ground = [*CORNERS, (0, 34), (0, -34), (0, 0), (-36, 20.16), (-47, 9.16), (-47, -9.16)]
     assert (
