@@ -7,6 +7,7 @@ then scores those training matches, which the model must not have learnt from.
 """
 
 import argparse
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
@@ -15,7 +16,6 @@ import polars as pl
 from scipy.optimize import linear_sum_assignment
 
 from playstate import Refusal, analyze, read_labelled
-from playstate.core.arrays import runs
 from playstate.core.game import Pitch
 from playstate.evaluate.ratios import tally
 from playstate.evaluate.tolerance import pair_kicks
@@ -33,6 +33,7 @@ from playstate.video.tracks.watch import surveyed
 DATA = Path(__file__).parents[2] / "shared" / "data"
 BOXES = ["box_x", "box_y", "box_w", "box_h"]
 BALL_PIXELS = 5
+JUMP_M = 1.6  # in one step of the tracker: the game moves its players into place for a restart
 
 
 def pictures_of(kind, matches, data):
@@ -134,7 +135,7 @@ def score_tables(model, matches=(), data=DATA):
 
 def score_marks(model, matches=(), data=DATA):
     """A picture's error is the mean over the pitch in view, against the homography of its marks."""
-    errors, labelled = [], pictures_of("marks", matches, data)
+    errors, at_marks, labelled = [], [], pictures_of("marks", matches, data)
     for each in labelled:
         picture = cv2.imread(str(each.path), cv2.IMREAD_COLOR_RGB)
         if (camera := camera_of(each.path, picture, model)) is None:
@@ -148,12 +149,19 @@ def score_marks(model, matches=(), data=DATA):
         found = geometry.on_ground(camera, points) * 2 * half / camera[geometry.PITCH]
         apart = np.linalg.norm(found - true, axis=1)[(abs(true) < half).all(axis=1)]
         errors.append(np.nan_to_num(apart, nan=99).mean())
-    errors = np.array(errors)
+        marked = geometry.on_ground(camera, geometry.from_pixels(each.marks[:, 2:], size))
+        marked *= 2 * half / camera[geometry.PITCH]
+        at_marks.append(
+            np.median(np.nan_to_num(np.linalg.norm(marked - each.marks[:, :2], axis=1), nan=99))
+        )
+    errors, at_marks = np.array(errors), np.array(at_marks)
     return {
         "pictures": len(labelled),
         "placed": len(errors),
         "within_1_m": float((errors <= 1).sum() / len(labelled)),
         "over_3_m": int((errors > 3).sum()),
+        "marks_within_1_m": float((at_marks <= 1).sum() / len(labelled)),
+        "marks_over_3_m": int((at_marks > 3).sum()),
         "median_m": float(np.median(errors)) if len(errors) else None,
     }
 
@@ -183,13 +191,14 @@ def paired_rows(truth, found):
     return pl.concat(parts).join(found, on="row", how="left", suffix="_found"), len(found), step
 
 
-def frames_under_one_id(pairs, step):
+def frames_under_one_id(pairs, step, longest_step_m=np.inf):
     """Summed over each unbroken stay in view. A missed frame is under no id."""
     count = 0
     for own in pairs.sort("frame").partition_by("team", "player"):
         frames = (own["frame"] // step).to_numpy()
-        is_in_view = np.bincount(frames) > 0
-        for first, stop in np.searchsorted(frames, runs(is_in_view)):
+        steps = np.linalg.norm(np.diff(own["x", "y"].to_numpy(), axis=0), axis=1)
+        cuts = np.flatnonzero((np.diff(frames) > 1) | (steps > longest_step_m)) + 1
+        for first, stop in pairwise([0, *cuts, len(frames)]):
             ids = (
                 own[int(first) : int(stop)]
                 .drop_nulls("player_found")
@@ -226,6 +235,7 @@ def score_game(folder, found, actions):
         "errors": matched.select(apart).to_series().to_numpy(),
         "right_team": int((matched["team_found"].replace(names) == matched["team"]).sum()),
         "one_id": frames_under_one_id(pairs, step),
+        "one_id_between_jumps": frames_under_one_id(pairs, step, JUMP_M),
         "frames": pairs["frame"].n_unique(),
         "ball_errors": ball.select(apart).to_series().to_numpy(),
         "kicks": kicks,
@@ -235,7 +245,7 @@ def score_game(folder, found, actions):
 def pooled(games):
     total = {
         name: sum(each[name] for each in games)
-        for name in ("in_view", "given", "right_team", "one_id", "frames")
+        for name in ("in_view", "given", "right_team", "one_id", "one_id_between_jumps", "frames")
     }
     errors, ball = (
         np.concatenate([each[name] for each in games]) for name in ("errors", "ball_errors")
@@ -247,6 +257,7 @@ def pooled(games):
         "rows_that_are_players": len(errors) / total["given"],
         "right_team": total["right_team"] / len(errors),
         "under_one_id": total["one_id"] / total["in_view"],
+        "under_one_id_between_jumps": total["one_id_between_jumps"] / total["in_view"],
         "ball_placed": len(ball) / total["frames"],
         "ball_median_error_m": float(np.median(ball)) if len(ball) else None,
         "ball_within_2_m": float((ball < 2).mean()) if len(ball) else None,
@@ -270,7 +281,7 @@ PARTS = {"boxes": score_boxes, "tables": score_tables, "marks": score_marks, "ga
 def printed(part, figures):
     for name, value in figures.items():
         print(
-            f"{part:<8}{name:<24}{round(value, 3) if isinstance(value, float) else value}",
+            f"{part:<8}{name:<28}{round(value, 3) if isinstance(value, float) else value}",
             flush=True,
         )
     return figures

@@ -1,6 +1,6 @@
 """Times `playstate track` as a whole process, on real clips and on one of them repeated.
 
-python benchmarks/tracker_speed.py [--minutes 1 5]
+python benchmarks/tracker_speed.py [--minutes 1 4]
 """
 
 import argparse
@@ -17,21 +17,18 @@ CLIPS = Path(__file__).parents[2] / "shared" / "data" / "clips"
 
 def repeated(clip, minutes, path):
     """The same packets over and over, so that each repeat begins with a cut."""
-    seconds = open_video(clip).duration_s
     with av.open(str(path), "w") as output:
-        stream = None
-        for repeat in range(round(60 * minutes / seconds)):
+        stream, ticks, time_base = None, 0, 0
+        while ticks * time_base < 60 * minutes:
             with av.open(str(clip)) as source:
-                own = source.streams.video[0]
-                stream = stream or output.add_stream_from_template(own)
-                shift = round(repeat * seconds / own.time_base)
+                own, shift = source.streams.video[0], ticks
+                stream, time_base = stream or output.add_stream_from_template(own), own.time_base
                 for packet in source.demux(own):
                     if packet.dts is not None:
-                        packet.pts, packet.dts, packet.stream = (
-                            packet.pts + shift,
-                            packet.dts + shift,
-                            stream,
-                        )
+                        ticks += packet.duration
+                        packet.pts += shift
+                        packet.dts += shift
+                        packet.stream = stream
                         output.mux(packet)
     return path
 
@@ -40,7 +37,7 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("--minutes", nargs="*", type=float, default=[1, 5])
+    parser.add_argument("--minutes", nargs="*", type=float, default=[1, 4])
     options = parser.parse_args()
     print("| Video | Size | Length, s | Seconds | CPU seconds | Times real time | Peak MB |")
     print("|---|---|---|---|---|---|---|")

@@ -5,9 +5,9 @@ import shutil
 
 import polars as pl
 from docs.pages import ROOT
+from seen_match import picture_of, real_play, write_video
 
 import playstate
-from seen_match import picture_of, real_play, write_video
 
 MINUTES = 5  # so that each half has a whole stoppage
 

@@ -18,7 +18,8 @@ _USUAL_SPREAD, _LEAST_SPREAD = 0.06, 0.025
 _CORE_SHARE = 0.78
 _FREEDOM = 7.0  # of Student's t, whose long tails forgive a badly cut box
 # The squared distance from a kit at which one sighting, or a long track, is as likely another's.
-_OTHER_AT_A_GLANCE, _OTHER_OVER_TIME = 42.0, 18.0
+_OTHER_AT_A_GLANCE, _OTHER_OVER_TIME = 42.0, 5.0
+_HALFWAY_SIGHTINGS = 20  # after which it is midway between the two
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +53,7 @@ class Kits:
         distances = [
             np.square(np.median(kit.misses(*features), axis=0)).sum() for kit in self.teams
         ]
-        noise = (_OTHER_AT_A_GLANCE - _OTHER_OVER_TIME) / np.sqrt(len(colours))
+        noise = (_OTHER_AT_A_GLANCE - _OTHER_OVER_TIME) / (1 + len(colours) / _HALFWAY_SIGHTINGS)
         return _log_chances(np.array([distances]), _OTHER_OVER_TIME + noise)[0]
 
 

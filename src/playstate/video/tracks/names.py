@@ -16,7 +16,7 @@ Teams = str | Sequence[str] | Mapping[str, str] | None
 # How green the grass is on a bright day. Bluer grass is the camera's doing.
 _GRASS, _BLUEST_GRASS = 135.0, 0.66
 _MOST_MISFIT = 27.0  # between a colour that was given and the one that is nearest
-_RARE = ("grey", "maroon", "green", "purple", "pink")
+_RARE = ("grey", "maroon", "green", "lime", "purple", "pink")
 _OTHER_WORDS = {
     "gray": "grey",
     "light blue": "sky blue",
