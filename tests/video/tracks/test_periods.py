@@ -3,8 +3,11 @@ from functools import cache
 
 import numpy as np
 import pytest
-from seen_match import real_play, sightings_of
+from seen_match import Play, real_play, sightings_of
 
+from playstate.core.game import Pitch
+from playstate.read import read_match
+from playstate.video.camera.geometry import aimed_camera
 from playstate.video.tracks.kits import learn_kits, outfield_colours
 from playstate.video.tracks.people import place_people
 from playstate.video.tracks.periods import find_periods
@@ -64,3 +67,20 @@ def test_a_long_stop_within_a_half_is_no_half_time():
 def test_a_recording_of_play_alone_keeps_its_own_clock():
     assert periods_of(("studio", 10), FIRST).tolist() == [[0, 250]]
     assert periods_of(("warm-up", 20)).tolist() == [[0, 20]]
+
+
+def test_the_halves_of_a_real_broadcast_are_found_among_its_close_ups(shared_data):
+    match = read_match(shared_data / "broadcast" / "skillcorner_structured_data.json.gz")
+    teams = np.array([match.teams.index(each.team) for each in match.players])
+    is_keeper = np.array([each.role == "goalkeeper" for each in match.players])
+    camera = aimed_camera(np.array([0, -90, 40.0]), np.zeros(2), 0.62, Pitch())
+    halves, whistles = [], []
+    for period, start in zip(match.periods, (300, 4000), strict=True):
+        is_first = np.diff(period.time // 1, prepend=-1) > 0
+        time, places = start + period.time[is_first], period.positions[is_first].astype(float)
+        play = Play(time, places, np.zeros((len(time), 3)), teams, is_keeper)
+        halves.append(sightings_of(play, np.tile(camera, (len(time), 1)))[0])
+        whistles.append(time[[0, -1]])
+    sightings = Sightings.joined(halves)
+    kits = learn_kits(outfield_colours(place_people(sightings)))
+    assert np.array(find_periods(sightings, kits, 7200)) == pytest.approx(np.array(whistles), abs=5)

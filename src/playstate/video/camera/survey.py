@@ -81,9 +81,8 @@ def _commonest_stand(views: list[View], prior: Belief) -> tuple[Belief, list[Vie
     members = [view for view, distance in zip(views, apart[middle], strict=True) if distance < 2]
     stand = _pooled(members, prior, _STANDS | _PITCH)
     fitting = [view for view in views if _fits_from(stand, view)]
-    return _pooled(fitting or members, prior, _STANDS | _PITCH), [
-        v for v in views if v not in fitting
-    ]
+    others = [view for view in views if view not in fitting]
+    return _pooled(fitting or members, prior, _STANDS | _PITCH), others
 
 
 def _fits_from(stand: Belief, view: View) -> bool:

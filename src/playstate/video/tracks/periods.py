@@ -18,7 +18,7 @@ _USUAL_LEAN_M = 3.0
 _MIXED_GAP_M = 2.0
 _CHANGE_COST = 25.0
 _KICK_OFF_REACH_S = 90
-_CUT_OFF_S = 600  # with no pitch for this long, the match may have had a break
+_LONGEST_PAUSE_S = 600  # within a period. After longer, the camera may have changed sides
 
 
 def find_periods(sightings: Sightings, kits: Kits, duration_s: float) -> list[tuple[float, float]]:
@@ -32,20 +32,14 @@ def find_periods(sightings: Sightings, kits: Kits, duration_s: float) -> list[tu
     )
     ends = np.tanh(leans / _USUAL_LEAN_M)
     playing = np.where(mixed, 0.5, -0.35) * is_placed - 0.01 * ~is_placed
-    states = _best_states(
-        np.column_stack(
-            [
-                np.zeros_like(ends),
-                *(playing + 0.6 * np.minimum(way * ends, 0.3) * mixed for way in (1, -1)),
-            ]
-        )
-    )
+    by_ends = [playing + 0.6 * np.minimum(way * ends, 0.3) * mixed for way in (1, -1)]
+    states = _best_states(np.column_stack([np.zeros_like(ends), *by_ends]))  # 0 is no play
     spans = sorted(
         (first, stop, way) for way in (1, 2) for first, stop in runs(states == way).tolist()
     )
     periods: list[list[int]] = []
     for first, stop, way in _without_fragments(spans):
-        if periods and periods[-1][2] == way and first - periods[-1][1] < _CUT_OFF_S:
+        if periods and periods[-1][2] == way and first - periods[-1][1] < _LONGEST_PAUSE_S:
             periods[-1][1] = stop  # the same ends, so an injury or a drink and not half-time
         else:
             periods.append([first, stop, way])
