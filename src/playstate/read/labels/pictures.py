@@ -63,8 +63,10 @@ def _by_image(
         return {}
     columns = ["image", *texts, *numbers]
     table = read_table(path, columns, encoding=encoding, numbers=numbers)
-    if len(table.drop_nulls().drop_nans()) < len(table):
-        raise Refusal(path, "a row has an empty cell", f"Fill in {', '.join(columns)}")
+    values = table.select(numbers).to_numpy()
+    if len(table.drop_nulls()) < len(table) or not np.isfinite(values).all():
+        reason = "a row has an empty cell or an infinite number"
+        raise Refusal(path, reason, f"Fill in {', '.join(columns)}")
     return {str(name): rows for (name,), rows in table.partition_by("image", as_dict=True).items()}
 
 

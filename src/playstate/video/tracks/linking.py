@@ -123,8 +123,8 @@ def _best_assignment(earlier: Ints, later: Ints, costs: Floats, count: int) -> I
     is_good, own = costs < 0, np.arange(count)
     # Each track may instead go to a column of its own, at no cost. The solver needs costs over 0.
     weights = np.r_[costs[is_good], np.zeros(count)] - costs.min(initial=0) + 1
-    places = np.r_[earlier[is_good], own], np.r_[later[is_good], own + count]
-    columns = min_weight_full_bipartite_matching(
-        sparse.csr_array((weights, places), (count, 2 * count))
-    )[1]
+    # SciPy 1.13 solves only with 32-bit indices.
+    places = np.c_[[earlier[is_good], later[is_good]], [own, own + count]].astype(np.int32)
+    graph = sparse.csr_array((weights, tuple(places)), (count, 2 * count))
+    columns = min_weight_full_bipartite_matching(graph)[1]
     return np.where(columns < count, columns, -1)
