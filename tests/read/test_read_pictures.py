@@ -75,6 +75,7 @@ def test_yolo_layouts_are_read_without_their_held_out_pictures(tmp_path, files):
         ({"a.jpg": "", "a.txt": "0 640 300 20 40", "classes.txt": "player"}, "line 1 is no box"),
         ({"a.jpg": "", "a.txt": "3 .5 .5 .1 .1", "classes.txt": "player"}, "line 1 is no box"),
         ({"boxes.csv": "image,kind,box_x,box_y,box_w,box_h\na.jpg,ball,1,,3,4"}, "empty cell"),
+        ({"boxes.csv": "image,kind,box_x,box_y,box_w,box_h\na.jpg,ball,1,inf,3,4"}, "infinite"),
     ],
 )
 def test_labels_that_cannot_be_used_are_refused(tmp_path, files, cause):
