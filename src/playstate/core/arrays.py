@@ -1,5 +1,7 @@
 """Array types, and the few helpers that every stage needs."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,11 @@ Size = tuple[int, int]  # a picture's width and height
 def runs(mask: Bools) -> Ints:
     """The first index and the index after the last of each unbroken run of True, as rows."""
     return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
+
+
+def equal_runs(values: Floats | Ints) -> Iterator[tuple[int, int]]:
+    """The first index and the index after the last of each unbroken run of one value."""
+    return pairwise(np.flatnonzero(np.diff(values, prepend=-np.inf, append=np.inf)).tolist())
 
 
 def length(vectors: Floats) -> Floats:

@@ -3,7 +3,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from playstate.published.ochin.tubes import find_tubes, smooth_labels
+from playstate.core.label_smoothing import smooth_labels
+from playstate.published.ochin.tubes import find_tubes
 
 
 def worth(labels, probabilities, change_cost):

@@ -7,6 +7,7 @@ import polars as pl
 
 from playstate.core import tables
 from playstate.core.arrays import Floats, Ints
+from playstate.core.label_smoothing import smooth_labels
 from playstate.core.match import Match
 from playstate.motion import Motion
 from playstate.published.ochin.game_graph import CLASSES, RATE_HZ
@@ -23,31 +24,6 @@ class Tubes:
     first: Ints  # frame
     last: Ints  # frame, included
     score: Floats  # the mean probability of the label
-
-
-def smooth_labels(probabilities: Floats, change_cost: float) -> Ints:
-    """Each player's labels with the highest summed probability, less a cost for every change.
-
-    This is the Potts model of Saha and others (2016), solved exactly by Viterbi for all players
-    at once. `probabilities` is (frames, players, classes), and the result is (frames, players).
-    """
-    frames, players, classes = probabilities.shape
-    columns = np.arange(players)
-    # Every change costs the same, so a path either stays or comes from the last frame's leader.
-    stayed = np.empty(probabilities.shape, bool)
-    leader = np.empty((frames, players), np.int8)
-    behind = np.zeros((players, classes))
-    for frame in range(frames):
-        stayed[frame] = behind >= -change_cost
-        behind = np.maximum(behind, -change_cost) + probabilities[frame]
-        leader[frame] = behind.argmax(axis=1)
-        behind -= behind[columns, leader[frame], None]
-
-    labels = leader.copy()
-    for frame in range(frames - 1, 0, -1):
-        kept = stayed[frame, columns, labels[frame]]
-        labels[frame - 1] = np.where(kept, labels[frame], leader[frame - 1])
-    return labels
 
 
 def find_tubes(probabilities: Floats, change_cost: float) -> Tubes:

@@ -5,12 +5,11 @@ velocity. It pays little beside a player, who may have kicked it.
 """
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from scipy.spatial import KDTree
 
-from playstate.core.arrays import Floats, Ints, logit
+from playstate.core.arrays import Floats, Ints, equal_runs, logit
 from playstate.core.game import FASTEST_BALL_MS
 from playstate.video.camera import geometry
 from playstate.video.camera.markings import spots
@@ -93,8 +92,7 @@ def best_path(candidates: Candidates) -> list[Ints]:
     is_fresh = np.zeros((count, _MOST_STEPS_KEPT), bool)
     turn_costs = np.where(candidates.reach < BESIDE, _TOUCH_COST, _BOUNCE_COST)
     best, best_state = 0.0, -1
-    edges = np.flatnonzero(np.diff(time, prepend=-np.inf, append=np.inf)).tolist()
-    for first, stop in pairwise(edges):
+    for first, stop in equal_runs(time):
         before = slice(int(np.searchsorted(time, time[first] - _LONGEST_STEP_S)), first)
         gaps = time[first] - time[before]
         sight = candidates.sights[first:stop, None]

@@ -1,11 +1,10 @@
 """Puts each person who was found on the pitch, with how uncertain that place is."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
-from playstate.core.arrays import Bools, Floats
+from playstate.core.arrays import Bools, Floats, equal_runs
 from playstate.video.camera import geometry
 from playstate.video.detection.boxes import centres, covered_share, sides
 from playstate.video.tracks.sightings import Seen, Sightings
@@ -81,8 +80,7 @@ def _placed(sightings: Sightings, seen: Seen) -> tuple[np.ndarray, ...]:
 def _covered_shares(seen: Seen) -> Floats:
     """(2, rows): the most of each box that lies in another, and in a surer one."""
     shares = np.zeros((2, len(seen)), np.float32)
-    edges = np.flatnonzero(np.diff(seen.frame, prepend=-1, append=-1)).tolist()
-    for first, stop in pairwise(edges):
+    for first, stop in equal_runs(seen.frame):
         boxes = seen.boxes[first:stop]  # the surest first
         covered = covered_share(boxes, boxes)
         np.fill_diagonal(covered, 0)

@@ -7,6 +7,7 @@ half-time they are gone. After it they have changed ends.
 import numpy as np
 
 from playstate.core.arrays import Floats, runs
+from playstate.core.label_smoothing import smooth_labels
 from playstate.video.tracks.kits import OTHER, Kits
 from playstate.video.tracks.people import People, place_people
 from playstate.video.tracks.sightings import Sightings
@@ -33,7 +34,8 @@ def find_periods(sightings: Sightings, kits: Kits, duration_s: float) -> list[tu
     ends = np.tanh(leans / _USUAL_LEAN_M)
     playing = np.where(mixed, 0.5, -0.35) * is_placed - 0.01 * ~is_placed
     by_ends = [playing + 0.6 * np.minimum(way * ends, 0.3) * mixed for way in (1, -1)]
-    states = _best_states(np.column_stack([np.zeros_like(ends), *by_ends]))  # 0 is no play
+    scores = np.column_stack([np.zeros_like(ends), *by_ends])  # state 0 is no play
+    states = smooth_labels(scores[:, None], _CHANGE_COST)[:, 0]
     spans = sorted(
         (first, stop, way) for way in (1, 2) for first, stop in runs(states == way).tolist()
     )
@@ -98,19 +100,6 @@ def _each_second(
         mean(is_lined_up) > 0.5,
         placed > 0,
     )
-
-
-def _best_states(scores: Floats) -> np.ndarray:
-    """By Viterbi, for (seconds, states), where every change of state has one cost."""
-    totals, sources = scores[0].copy(), np.zeros(scores.shape, int)
-    for second in range(1, len(scores)):
-        stays = totals >= totals.max() - _CHANGE_COST
-        sources[second] = np.where(stays, np.arange(len(totals)), totals.argmax())
-        totals = np.maximum(totals, totals.max() - _CHANGE_COST) + scores[second]
-    states = [int(totals.argmax())]
-    for row in sources[:0:-1]:
-        states.append(int(row[states[-1]]))
-    return np.array(states[::-1])
 
 
 def _kick_off(first: int, is_lined_up: np.ndarray, earliest: int) -> int:

@@ -1,11 +1,9 @@
 """Short pieces of track that are surely one person: a piece ends wherever there is any doubt."""
 
-from itertools import pairwise
-
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from playstate.core.arrays import Floats, Ints
+from playstate.core.arrays import Floats, Ints, equal_runs
 from playstate.video.tracks.motion import Moving
 from playstate.video.tracks.people import People
 
@@ -23,8 +21,7 @@ def find_pieces(people: People, kits: Floats) -> Ints:
     moving = Moving.at(people.places[:0], people.covariances[:0])
     numbers, last_seen, worn = np.zeros(0, int), np.zeros(0), np.zeros((0, 3))
     count, before = 0, 0.0
-    edges = np.flatnonzero(np.diff(people.seen.frame, prepend=-1, append=-1)).tolist()
-    for first, stop in pairwise(edges):
+    for first, stop in equal_runs(people.seen.frame):
         time, here = people.time[first], slice(first, stop)
         places, covariances, scores = (
             people.places[here],
