@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playstate.core.arrays import Floats
+from playstate.core.arrays import Bools, Floats
 from playstate.motion import RATE_HZ
 from playstate.motion.smoothing import smoothing_width_s
 
@@ -61,6 +61,18 @@ def random_tracker(coarse_share: float, rng: np.random.Generator) -> Tracker:
         frames_per_fix = rng.choice([2, 3, 5, 10], p=[0.15, 0.15, 0.62, 0.08])
         return Tracker(blur_s, between(0.02, 0.5) * blur_s, 3 * wander_m, frames_per_fix)
     return Tracker(max(_LEAST_BLUR_S, rng.uniform(-0.15, 0.45)), between(0.002, 0.06), wander_m)
+
+
+def filled_in(tracks: Floats, lost: Bools, step_s: float) -> Floats:
+    """(frames, 3, players, 2), with straight lines through the frames in which each was `lost`."""
+    frames, players = np.arange(len(tracks))[:, None], np.arange(tracks.shape[2])
+    last = len(tracks) - 1
+    before = np.maximum.accumulate(np.where(lost, 0, frames))
+    after = np.minimum.accumulate(np.where(lost, last, frames)[::-1])[::-1]
+    start, end = tracks[before, 0, players], tracks[after, 0, players]
+    step = (end - start) / np.maximum(after - before, 1)[..., None]
+    line = np.stack([start + step * (frames - before)[..., None], step / step_s, 0 * step], axis=1)
+    return np.where(lost[:, None, :, None], line.astype(np.float32), tracks)
 
 
 def _joined(places: Floats, frames_per_fix: int, rng: np.random.Generator) -> Floats:

@@ -8,11 +8,13 @@ from playstate.core.arrays import Bools, Floats, Ints, length
 from playstate.core.game import Pitch
 from playstate.models.pieces import network_inputs
 from playstate.motion import RATE_HZ, Motion
-from playstate.train.movement.trackers import random_tracker
+from playstate.train.movement.trackers import filled_in, random_tracker
 
 PLAYERS = 22
 # A few minutes of one team alone may not show which way it attacks.
 _WRONG_WAY_SHARE = 0.12
+_NO_KEEPER_SHARE = 0.1
+FILLED_SHARE = 0.4  # of cameras' views, whose provider guesses where the others are
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,9 @@ def draw_window(
     losses: Losses,
     rng: np.random.Generator,
 ) -> Window:
-    tempo = rng.lognormal(-0.02, 0.1)
-    time = middle_s + (np.arange(frames) - frames / 2) * stride * tempo / RATE_HZ
+    tempo = _tempo(np.arange(frames) * stride / RATE_HZ, rng)
+    time = np.cumsum(tempo) * stride / RATE_HZ
+    time += middle_s - time[frames // 2]
     tracker = random_tracker(losses.coarse, rng)
     first, stop = np.searchsorted(motion.time, time[[0, -1]]) + np.array([-1, 1]) * tracker.reach
     source = slice(max(first, 0), stop)
@@ -58,14 +61,24 @@ def draw_window(
     tracks[:, :, columns < 0] = np.nan
     stretch = rng.uniform(0.94, 1.04) * rng.uniform(0.97, 1.03, 2)
     mirror = stretch * np.array([1, rng.choice([-1, 1])])
-    tracks *= (tempo ** np.arange(3)[:, None, None] * mirror).astype(np.float32)
+    tracks *= ((tempo[:, None] ** np.arange(3))[..., None, None] * mirror).astype(np.float32)
     shift = rng.normal(0, 0.3, 2)
     tracks[:, 0] += shift
     ball = _degraded_ball(motion, time, rng)
     ball[:, :2] = ball[:, :2] * mirror + shift
 
     attack, keeper = motion.attack[columns], motion.keeper[columns]
-    hidden = _hidden(tracks[:, 0], ball, attack, keeper, losses, rng)
+    hidden = np.zeros((frames, PLAYERS), bool)
+    hidden[:, rng.random(PLAYERS) < rng.choice([0, 0, 0, 0.06, 0.12])] = True
+    hidden[:, keeper & (rng.random(PLAYERS) < _NO_KEEPER_SHARE)] = True
+    if (kind := rng.random()) < losses.one_team:
+        hidden[:, (attack == rng.choice([-1, 1])) | (keeper & (rng.random() < 0.7))] = True
+    elif kind < losses.one_team + losses.camera:
+        out_of_view = _out_of_view(tracks[:, 0], ball, rng)
+        if rng.random() < FILLED_SHARE:
+            tracks = filled_in(tracks, out_of_view, stride / RATE_HZ)
+        else:
+            hidden |= out_of_view
     tracks[np.broadcast_to(hidden[:, None], tracks.shape[:3])] = np.nan
     if len(set(attack[~hidden.all(axis=0)])) == 1 and rng.random() < _WRONG_WAY_SHARE:
         attack = -attack
@@ -82,6 +95,12 @@ def draw_window(
     )
     inputs = network_inputs(changed, slice(None), np.arange(PLAYERS))
     return Window(inputs, time, columns, changed.seen)
+
+
+def _tempo(seconds: Floats, rng: np.random.Generator) -> Floats:
+    """It swells and ebbs, so that pace alone does not tell what is going on."""
+    swell = np.sin(seconds * rng.uniform(0.1, 0.35) + rng.uniform(0, 2 * np.pi))
+    return rng.lognormal(-0.02, 0.1) * np.exp(rng.uniform(0, 0.2) * swell)
 
 
 def warped(window: Window, rng: np.random.Generator) -> Window:
@@ -122,21 +141,10 @@ def _degraded_ball(motion: Motion, time: Floats, rng: np.random.Generator) -> Fl
     return ball
 
 
-def _hidden(
-    position: Floats,
-    ball: Floats,
-    attack: Floats,
-    keeper: Bools,
-    losses: Losses,
-    rng: np.random.Generator,
-) -> Bools:
-    hidden = np.zeros(position.shape[:2], bool)
-    hidden[:, rng.random(PLAYERS) < rng.choice([0, 0, 0, 0.06])] = True
-    kind = rng.random()
-    if kind < losses.one_team:
-        hidden[:, (attack == rng.choice([-1, 1])) | (keeper & (rng.random() < 0.7))] = True
-    elif kind < losses.one_team + losses.camera and (known := ~np.isnan(ball[:, 0])).any():
-        frames = np.arange(len(ball))
-        aim = np.stack([np.interp(frames, frames[known], axis) for axis in ball[known, :2].T], -1)
-        hidden |= length((position - aim[:, None] * 0.85) * (1, 0.6)) > rng.uniform(20, 30)
-    return hidden
+def _out_of_view(position: Floats, ball: Floats, rng: np.random.Generator) -> Bools:
+    """Of a camera that follows the ball."""
+    if not (known := ~np.isnan(ball[:, 0])).any():
+        return np.zeros(position.shape[:2], bool)
+    frames = np.arange(len(ball))
+    aim = np.stack([np.interp(frames, frames[known], axis) for axis in ball[known, :2].T], -1)
+    return length((position - aim[:, None] * 0.85) * (1, 0.6)) > rng.uniform(20, 30)

@@ -50,6 +50,7 @@ def _wait(state: State, dead: Dead) -> None:
         dead.until, dead.plan = state.time + 1.6, None
     else:
         dead.until = state.time
+        state.tempo = min(state.tempo, state.rng.normal(-0.4, 1))  # play often opens gently
         _strike(state, dead.taker, dead.plan)
 
 
@@ -118,7 +119,10 @@ def _strike(state: State, player: int, plan: Plan, toucher: int | None = None) -
             _run_for_the_next(state, receiver, flight_s)
     until = state.time + max(flight_s, STEP_S)
     state.phase = Flight(player, plan, state.time, until, receiver, to, challenger)
-    if plan.action == "pass" and not KEEPER[player] and state.chance(0.15):
+    if plan.action == "throw_in":  # back onto the pitch
+        state.run[player] = direction(plan.to - here + state.scatter(6)) * rng.uniform(1, 3.5)
+        state.run_until[player] = state.time + rng.uniform(1.5, 3)
+    elif plan.action == "pass" and not KEEPER[player] and state.chance(0.15 * (1 - state.lull)):
         state.run[player] = direction(ATTACK[player] + state.scatter(0.6)) * rng.uniform(2.5, 5)
         state.run_until[player] = state.time + rng.uniform(1, 2.5)
 
@@ -195,7 +199,7 @@ def _keep_goal(state: State, keeper: int, play: Play) -> None:
 
 def _receive(state: State, player: int, may_play_at_once: bool = True) -> None:
     play = state.script.now
-    hold_s = play.hold_s * state.style.holding
+    hold_s = play.hold_s * state.style.holding + state.lull * state.rng.exponential(1.2)
     if play.hold_s < _FIRST_TIME_S and play.kind != "carry" and may_play_at_once:
         _strike(state, player, choose(state, player))
         return
@@ -204,5 +208,6 @@ def _receive(state: State, player: int, may_play_at_once: bool = True) -> None:
     onwards = limited((play.place * ATTACK[player] - state.position[player]) / (hold_s + 1), 5)
     course = 0.45 * running + 0.75 * onwards + 0.5 * ATTACK[player] + state.scatter(0.6)
     speed = min(2.4 + 0.85 * abs(course), 7) * (0.45 if KEEPER[player] else 1)
+    speed *= 1 - 0.7 * state.lull
     state.run_until[player] = 0
     state.phase = Hold(player, state.time, state.time + hold_s, direction(course), speed)

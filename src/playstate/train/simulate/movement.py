@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playstate.core.arrays import Floats
+from playstate.core.arrays import Floats, sigmoid
 from playstate.train.simulate.shape import team_shape
 from playstate.train.simulate.state import (
     ATTACK,
@@ -36,7 +36,9 @@ def move(state: State) -> None:
     else:
         wish, involved = _during_play(state, phase)
     # Minds change more slowly than legs, and slowest of all just after the whistle.
-    coasting = np.exp((phase.since - state.time) / 3) if isinstance(phase, Dead) else 0
+    coasting = (
+        np.exp((phase.since - state.time) / 3) * phase.coasting if isinstance(phase, Dead) else 0
+    )
     mind_s = state.style.reaction_s * (0.9 + 4 * coasting)
     mind_s[involved] = 1.2 * STEP_S
     state.wish = state.wish + (limited(wish, _TOP_SPEED_MS) - state.wish) * np.minimum(
@@ -44,7 +46,7 @@ def move(state: State) -> None:
     )
     lag_s = state.style.agility_s * (1.1 - 0.2 * state.alertness)
     lag_s *= 0.75 + abs(state.position - state.focus) / 52
-    lag_s[involved] = 0.52 * state.style.agility_s
+    lag_s[involved] = state.style.agility_s / state.style.sharpness
     push = (state.wish - state.velocity) / lag_s
     effort = np.full(22, 0.6 * _TOP_ACCELERATION_MS2) * (0.7 + state.alertness)
     effort[involved] = _TOP_ACCELERATION_MS2
@@ -81,9 +83,9 @@ def _go(state: State, target: Places, urgency: Floats) -> Places:
     urgency = urgency * np.exp(0.3 * state.eagerness) * state.style.pace
     walk = state.style.walk_ms * np.clip((distance - 0.7) / 2, 0, 1)
     run = 7.5 * np.tanh(np.maximum(0, urgency * distance - 0.35) / 7.5)
-    restless = state.style.fidget_ms * (0.75 + 0.15 * state.alertness) * np.where(KEEPER, 0.4, 1)
+    restless = state.style.fidget_ms * (0.75 + 0.15 * state.alertness) * np.where(KEEPER, 0.8, 1)
     near = np.exp(-abs(state.position - state.focus) / 14)
-    restless *= (0.33 + 1.35 * near) * np.exp(0.6 * state.eagerness)
+    restless *= (0.33 + 1.35 * near) * np.exp(0.6 * state.eagerness) * (1 - 0.4 * state.lull)
     return np.hypot(walk, run) * offset / distance + restless * state.fidget
 
 
@@ -98,10 +100,10 @@ def _during_play(state: State, phase: Hold | Flight) -> tuple[Places, list[int]]
             focus += state.style.anticipation * (on_pitch(phase.plan.to) - focus)
     else:
         team, focus = TEAM[phase.sender], on_pitch(phase.plan.to)
-        is_lost = phase.receiver is None and state.time > phase.since + 0.6
+        is_lost = phase.receiver is None and state.time > phase.since + state.style.hope_s
         alertness = 0.15 if is_lost else 1.0
-    lull = _lull(state, focus, team)
-    _notice(state, focus, team, alertness * (0.5 + 0.5 * lull))
+    state.lull += 0.15 * (_lull(state, focus, team) - state.lull)
+    _notice(state, focus, team, alertness * (1 - 0.8 * state.lull))
 
     near = np.exp(-abs(state.position - state.focus) / 25)
     exposed = (1 - state.attacking) * np.interp(state.focus.real * ATTACK, (-30, 20), (0.12, 0))
@@ -113,7 +115,7 @@ def _during_play(state: State, phase: Hold | Flight) -> tuple[Places, list[int]]
         * state.alertness
         * ~KEEPER
     )
-    wish += 2.2 * _from_mates(state)
+    wish += state.style.spacing_ms * (1 - 0.7 * state.lull) * _from_mates(state)
     wish = _with_runs(state, wish, 0.03 * state.attacking * near * state.alertness)
     involved = _press(state, wish, 1 - team, focus) if alertness == 1 else []
     if isinstance(phase, Hold):
@@ -148,9 +150,9 @@ def _from_mates(state: State) -> Places:
 
 
 def _lull(state: State, focus: complex, team: int) -> float:
-    """Below 1 when a team plays the ball about at the back, and nearly everybody walks."""
-    at_the_back = np.interp(focus.real * (1 - 2 * team), (-15, 10), (1, 0))
-    return float(np.exp(2 * state.style.moodiness * min(state.tempo, 0) * at_the_back))
+    at_the_back = np.interp(focus.real * (1 - 2 * team), (-12, 20), (1, 0))
+    is_duel = state.script.now.kind == "carry"
+    return float(at_the_back * sigmoid(3 * (state.style.patience - state.tempo))) * (not is_duel)
 
 
 def _with_runs(state: State, wish: Places, starts_per_s: Floats, forward: float = 1.3) -> Places:
@@ -209,28 +211,49 @@ def _during_stoppage(state: State, dead: Dead) -> tuple[Places, list[int]]:
         alertness = np.full(22, 0.8 * np.exp(-remaining / 1.5))
     alertness = np.maximum(alertness, min(1, 1.3 * dead.liveliness))
     _notice(state, dead.place, TEAM[dead.taker], alertness)
+    state.lull *= 0.9
+    runs_per_s = np.full(22, 0.2 if dead.flurry[0] < state.time < dead.flurry[1] else 0.004)
     if state.time < dead.ready:
-        return _go(state, dead.wait_at + 1.5 * state.style.roaming_m * state.drift, dead.rush), []
+        wish = _go(state, dead.wait_at + 1.5 * state.style.roaming_m * state.drift, dead.rush)
+        return _with_runs(state, wish, runs_per_s, forward=0), []
 
     if dead.line_up is None:
-        target = team_shape(state, squeeze=1.0 if dead.restart == "throw_in" else 0.4)
+        target = team_shape(state, dead.squeeze)
         too_close = abs(target - dead.place) < (3 if dead.restart == "throw_in" else 7)
         target[too_close] += 3 * limited(target[too_close] - dead.place, 1)
     else:
         target = dead.line_up + 0.5 * state.style.roaming_m * state.drift
-    wish = _go(state, target, 0.05 + 1.0 / (remaining + 4) + 0.12 * state.alertness**2)
+    urgency = 0.05 + 1.0 / (remaining + 4) + 0.12 * state.alertness**2
+    wish = _go(state, target, dead.hurry * urgency)
     is_attacker = TEAM[dead.taker] == TEAM
-    wish += 0.3 * _from_mates(state) * (dead.restart != "corner")
+    wish += (1 - 0.9 * dead.squeeze) * _from_mates(state) * (dead.line_up is None)
     if dead.restart == "throw_in":
-        wish = _with_runs(state, wish, 0.3 * alertness * near * is_attacker, forward=0)
-    elif dead.line_up is not None and dead.restart in ("corner", "free_kick", "penalty"):
+        runs_per_s += 0.3 * alertness * near * is_attacker
+    wish = _with_runs(state, wish, runs_per_s, forward=0)
+    wish += _jostle(state, dead)
+    if dead.line_up is not None and dead.restart in ("corner", "free_kick", "penalty"):
         goal = (GOAL_LINE - 5) * ATTACK[dead.taker] + 3 * state.drift
         in_the_crowd = (abs(state.position - goal) < 22) & ~KEEPER & (remaining < 1.2)
         wish = np.where(in_the_crowd, limited(0.5 * (goal - state.position), 4), wish)
     if remaining < 0.9 and dead.restart not in ("kick_off", "penalty"):
         wish = 0.7 * wish + 0.3 * _go(state, team_shape(state), np.full(22, 0.25))
+    if dead.plan and (mate := dead.plan.intended) is not None:
+        wish[mate] += limited(dead.plan.to - state.position[mate], dead.jostling_ms)
+    sharp = np.flatnonzero(near * dead.jostling_ms * state.eagerness > 0.5).tolist()
+    if dead.line_up is None and dead.jostling_ms > 0.6:  # a rival goes to stand in the way
+        sharp += _press(state, wish, 1 - TEAM[dead.taker], dead.place)
     wish[dead.taker] = _take(state, dead)
-    return wish, [dead.taker] if remaining < 2 else []
+    return wish, sharp + [dead.taker] * int(remaining < 2 or state.eagerness[dead.taker] > 0)
+
+
+def _jostle(state: State, dead: Dead) -> Places:
+    """Once the taker is ready, those who may get the ball feint, and their markers follow."""
+    is_crowded = dead.line_up is not None
+    scene = (GOAL_LINE - 10) * ATTACK[dead.taker] if is_crowded else dead.place
+    near = np.exp(-((abs(state.position - scene) / 20) ** 2)) * ~KEEPER
+    readiness = np.exp(-abs(state.position[dead.taker] - dead.place) / 3)
+    readiness *= 0.3 + np.exp((state.time - dead.until) / 2.5)
+    return dead.jostling_ms * readiness * near * state.fidget
 
 
 def _take(state: State, dead: Dead) -> complex:

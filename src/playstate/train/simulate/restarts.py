@@ -32,6 +32,7 @@ _LONGEST_FOR_A_KICK_S = 42
 # A restart that comes sooner than this may find everybody still on the move: a kick, a throw-in.
 _LIVELY_S = (11.0, 20.0)
 _WHISTLED = ("free_kick", "penalty", "drop_ball")
+_QUICK_S = 9.0  # so soon, whoever is nearest takes it
 _STROLL = 0.045
 
 
@@ -73,8 +74,10 @@ def stop_play(
     is_near = abs(GOAL_LINE * attack - place) < _SET_PIECE_RANGE_M
     is_set_piece = restart == "free_kick" and is_near and is_delivered
     taker = 11 * team if play.keeper else _choose_taker(state, restart, team, place, is_set_piece)
+    if seconds < _QUICK_S and restart in ("throw_in", "free_kick") and not is_set_piece:
+        taker = state.closest(np.append(OUTFIELD[team], taker), place)
 
-    seconds = max(seconds, 18 * is_set_piece, 3 + abs(state.position[taker] - place) / 3)
+    seconds = max(seconds, 18 * is_set_piece, 2.5 + abs(state.position[taker] - place) / 3.5)
     duration = min(seconds, _LONGEST_SETTING_UP_S.get(restart, _LONGEST_FOR_A_KICK_S))
     line_up = _line_up(state, restart, team, place * attack, is_set_piece)
     outwards = 1j * np.sign(place.imag) if restart == "throw_in" else np.sign(place.real)
@@ -84,6 +87,8 @@ def stop_play(
         _celebration(state, team, last) if restart == "kick_off" else _delay(state, place)
     )
     is_fouled = restart in _WHISTLED and TEAM[last] == team and last != taker
+    packing = rng.uniform(0.1, 1.3) if restart == "throw_in" else rng.uniform(-0.3, 0.6)
+    flurry = state.time + rng.uniform(0, max(2 * seconds, 100))
     state.phase = Dead(
         restart=restart,
         taker=taker,
@@ -99,6 +104,12 @@ def stop_play(
         errand=place + reach * outwards + state.scatter(1) if fetches else None,
         haste_ms=rng.uniform(0, 5 if restart == "throw_in" else 3),
         liveliness=rng.random() * np.exp(-((duration / _LIVELY_S[restart == "throw_in"]) ** 2)),
+        coasting=rng.uniform(0, 1.3),
+        squeeze=np.clip(packing + rng.normal(0, 0.4, 22), 0, 1),
+        hurry=rng.uniform(0.2 if line_up is None else 0.6, 1.15),
+        jostling_ms=rng.uniform(0, 2.6 if restart == "throw_in" or line_up is not None else 1)
+        * (restart not in ("kick_off", "penalty", "goal_kick")),
+        flurry=(flurry, flurry + rng.uniform(2, 6)),
         fallen=last if is_fouled and state.chance(0.7) else None,
     )
     state.run_until[:] = 0
@@ -177,7 +188,7 @@ def _line_up(state: State, restart: str, team: int, place: complex, is_set: bool
         wall = OUTFIELD[1 - team][3 : 3 + state.rng.integers(2, 6)]
         across = CENTRE_CIRCLE_RADIUS_M + 0.6j * (np.arange(len(wall)) - 1)
         spot[wall] = place + direction(GOAL_LINE - place) * across
-    spot[KEEPER] = np.where(ours, -28 + 7 * noise.real, GOAL_LINE - 0.7)[KEEPER]
+    spot[KEEPER] = np.where(ours, -28 + 9 * noise.real, GOAL_LINE - 0.7)[KEEPER]
     return spot
 
 
@@ -197,5 +208,6 @@ def _goal_kick(state: State, ours: np.ndarray, noise: Places) -> Places:
     else:
         x = np.where(ours, -20 + 29 * depth, 12 - 29 * depth)
         y = np.where(ours, 15 * across, -15 * across) + state.rng.uniform(-14, 14)
-    spot = x + 1j * np.clip(y, -30, 30) + 2 * noise
+    y *= state.rng.uniform(0.8, 1.4)
+    spot = x + 1j * np.clip(y, -30, 30) + state.rng.uniform(2, 5) * noise
     return np.where(KEEPER, np.where(ours, -50, 34 + 4 * noise.real), spot)

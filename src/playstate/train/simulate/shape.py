@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from playstate.core.arrays import Floats
 from playstate.train.simulate.state import (
     ATTACK,
     GOAL_LINE,
@@ -21,7 +22,7 @@ _LENGTH_SCALE = (0.75, 0.85, 1, 1.15, 1.2)
 _OWN_GOAL = -GOAL_LINE * ATTACK
 
 
-def team_shape(state: State, squeeze: float = 0.0) -> Places:
+def team_shape(state: State, squeeze: Floats | float = 0.0) -> Places:
     """`squeeze`, from 0 to 1, packs both teams towards the ball's side, as at a throw-in."""
     style, attacking = state.style, state.attacking
     ball = state.focus * ATTACK
@@ -29,7 +30,7 @@ def team_shape(state: State, squeeze: float = 0.0) -> Places:
     back += (1 - attacking) * np.interp(ball.real, _BALL_X, _DEFENDING_BACK_LINE)
     back += style.line_height_m * np.interp(ball.real, (-45, -10), (0, 1))
     depth = style.length_m * (1 - attacking) * np.interp(ball.real, _BALL_X, _LENGTH_SCALE)
-    depth += (style.length_m + 22) * attacking
+    depth += style.attacking_length_m * attacking
     spread = attacking * (1 - squeeze)
     half_width = style.half_width_m + spread * (style.attacking_half_width_m - style.half_width_m)
     half_width *= np.interp(abs(ball.real), (25, 50), (1, 0.7)) * (1 - 0.15 * squeeze)
@@ -40,7 +41,9 @@ def team_shape(state: State, squeeze: float = 0.0) -> Places:
     target += style.drift_m * looseness * state.drift + 2.5 * state.team_drift[TEAM]
 
     keeper_x = np.interp(ball.real, (-45, -25, 0, 45), (-51.3, -49.5, -42, -30))
-    keeper = keeper_x + 1j * ball.imag * 0.13 + 0.8 * state.drift
+    freedom_m = np.interp(ball.real, (-45, -20, 30), (0, 3, 12))
+    keeper = keeper_x + freedom_m * style.sweeping + 1j * ball.imag * (0.15 + 0.1 * style.sweeping)
+    keeper += (0.8 + 0.1 * freedom_m * style.drift_m) * state.drift
     target = np.where(KEEPER, keeper, target) * ATTACK
     return _inside(_onside(state, _mark(state, _offer(state, target))))
 

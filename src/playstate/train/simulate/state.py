@@ -71,6 +71,11 @@ class Dead:
     errand: complex | None  # where the taker first fetches the ball
     haste_ms: float  # the least speed at which the taker goes to the place
     liveliness: float  # from 0 to 1, at which the others move as they do in play
+    coasting: float  # how slowly they come to rest after the whistle
+    squeeze: Floats  # from 0 to 1, how far each leaves the shape of open play for the ball's side
+    hurry: float  # with which they take their places
+    jostling_ms: float  # how hard they twist and turn to get free, while the taker waits
+    flurry: tuple[float, float]  # when some break into a run, to protest or to change sides
     fallen: int | None  # who was fouled, and stays down for a while
     plan: Plan | None = None
 
@@ -95,6 +100,7 @@ class State:
     eagerness: Floats = field(default_factory=lambda: np.zeros(22))
     team_drift: Places = field(default_factory=lambda: np.zeros(2, complex))
     tempo: float = 0.0
+    lull: float = 0.0  # near 1 while a team strolls with the ball at the back, and everybody walks
     run: Places = field(default_factory=lambda: np.zeros(22, complex))
     run_until: Floats = field(default_factory=lambda: np.zeros(22))
     # The record: (start, end, player, action), and (time, place, height) of the ball.

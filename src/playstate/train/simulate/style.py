@@ -25,6 +25,7 @@ class Style:
     length_m: Floats  # of the block without the ball
     half_width_m: Floats
     attacking_half_width_m: Floats
+    attacking_length_m: Floats
     line_height_m: Floats
     slide: Floats  # how far the block follows the ball across
     marking: Floats
@@ -33,8 +34,9 @@ class Style:
     walk_ms: Floats
     pace: float
     agility_s: float
-    drift_m: float
-    fidget_ms: float
+    drift_m: Floats  # some keep their place, and some roam
+    fidget_ms: Floats
+    sweeping: Floats  # how far the goalkeeper comes out, from -1 to 1
     anticipation: float  # how much of the coming pass the others read from the passer
     flow_ms: float  # how strongly everybody is drawn after the ball
     holding: float  # how long the ball is kept, against the script
@@ -42,7 +44,10 @@ class Style:
     dawdling: float
     roaming_m: float
     restlessness: float  # how lively players stay while the ball is dead
-    moodiness: float  # how far the tempo swings between lulls and rushes
+    patience: float  # the tempo below which play at the back comes to a lull
+    hope_s: float  # how long a ball that is going out is still chased
+    spacing_ms: float  # how strongly team-mates keep apart
+    sharpness: float  # how much more quickly those at the ball turn than the others
 
 
 def random_style(rng: np.random.Generator) -> Style:
@@ -54,25 +59,30 @@ def random_style(rng: np.random.Generator) -> Style:
         slots += [0j] + [complex(depth, y) for depth, *ys in _FORMATIONS[formation] for y in ys]
     return Style(
         slot=np.array(slots) + 0.06 * rng.standard_normal(44).view(complex),
-        length_m=by_team(23, 35),
-        half_width_m=by_team(16, 24),
-        attacking_half_width_m=by_team(28, 39),
+        length_m=by_team(25, 41),
+        half_width_m=by_team(16, 25),
+        attacking_half_width_m=by_team(27, 41),
+        attacking_length_m=by_team(40, 58),
         line_height_m=by_team(-4, 5),
-        slide=by_team(0.36, 0.58),
-        marking=by_team(0.25, 0.9),
+        slide=by_team(0.3, 0.58),
+        marking=by_team(0.25, 1.0),
         pressing=by_team(0.25, 1.1),
         reaction_s=rng.uniform(0.15, 0.45) * rng.uniform(0.7, 1.8, 22),
         walk_ms=rng.uniform(1.1, 1.5) * rng.uniform(0.85, 1.15, 22),
-        pace=rng.uniform(0.7, 1.2),
+        pace=rng.uniform(0.66, 1.25),
         agility_s=rng.uniform(0.5, 1.0),
-        drift_m=rng.uniform(2.5, 4.5),
-        fidget_ms=rng.uniform(0.3, 1.1),
+        drift_m=rng.uniform(2.2, 4.2) * rng.lognormal(0, 0.4, 22),
+        fidget_ms=rng.uniform(0.3, 1.05) * rng.lognormal(0, 0.3, 22),
+        sweeping=by_team(-0.8, 1),
         anticipation=rng.uniform(0.3, 0.9),
-        flow_ms=rng.uniform(0.15, 0.6),
+        flow_ms=rng.uniform(0.15, 0.8),
         holding=rng.uniform(0.55, 0.9),
         ball_ms=rng.uniform(11.5, 16),
-        dawdling=rng.uniform(0.65, 1.1),
+        dawdling=rng.uniform(0.45, 1.1),
         restlessness=rng.uniform(0.5, 1.8),
-        moodiness=rng.uniform(0.25, 0.6),
+        patience=rng.uniform(-1.7, -0.5),
+        hope_s=rng.uniform(0.4, 2),
+        spacing_ms=rng.uniform(0.8, 2.6),
+        sharpness=rng.uniform(1.2, 2.1),
         roaming_m=rng.uniform(0.5, 2.5),
     )

@@ -4,13 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from playstate.core.arrays import Floats, within
-from playstate.train.movement.windows import PLAYERS, Window
+from playstate.core.arrays import Floats, Ints, within
+from playstate.train.movement.trackers import filled_in
+from playstate.train.movement.windows import FILLED_SHARE, PLAYERS, Window
 
 _WAVES = 5
 _LOWEST_HZ, _HIGHEST_HZ = 0.05, 0.7
 _MOST_SWAY_MS = 0.55
 _MOST_WOBBLE_MS = 0.45
+_SHIFT_M, _INSIDE_M = 7.0, 2.0
 _QUANTITIES = ("position", "velocity", "acceleration")
 
 
@@ -18,13 +20,13 @@ def mistracked(window: Window, rng: np.random.Generator) -> Window:
     """Each fault is there about half the time."""
     inputs, time = window.inputs, window.time
     tracks = np.stack([inputs[name][0] for name in _QUANTITIES]).astype(float)
-    has = rng.random(6) < (0.5, 0.5, 0.5, 0.5, 0.5, 0.15)
+    has = rng.random(7) < (0.5, 0.5, 0.5, 0.5, 0.5, 0.15, 0.35)
     if has[0]:  # the camera's calibration sways: it shifts, and stretches with distance
         shift, by_x, by_y = np.moveaxis(_waves(time, 3, rng)[:, :, :, None], 2, 0)
         x, y = (tracks[0, ..., axis, None] / 60 for axis in range(2))
-        tracks += rng.uniform(0, _MOST_SWAY_MS) * (shift + by_x * x + by_y * y)
+        tracks += _now_and_then(time, _MOST_SWAY_MS, rng) * (shift + by_x * x + by_y * y)
     if has[1]:  # each player's own error wanders
-        tracks += rng.uniform(0, _MOST_WOBBLE_MS) * _waves(time, PLAYERS, rng)
+        tracks += _now_and_then(time, _MOST_WOBBLE_MS, rng) * _waves(time, PLAYERS, rng)
     if has[2]:  # the lines are not quite where they are said to be
         tracks[0] = tracks[0] * rng.normal(0.995, 0.02, 2) + rng.normal(0, 0.7, 2)
     if has[3]:  # another level of play, or another filter
@@ -33,8 +35,22 @@ def mistracked(window: Window, rng: np.random.Generator) -> Window:
         tracks[2] *= rng.lognormal(0, 0.35)
     if has[5]:  # nobody is put beyond the lines
         tracks[0] = tracks[0].clip(-inputs["half_pitch"], inputs["half_pitch"])
+    if has[6]:  # a track slides off to somebody else, or back
+        tracks += _slips(time, rng)
     tracks = (tracks * inputs["seen"][..., None]).astype(np.float32)
     return replace(window, inputs=inputs | dict(zip(_QUANTITIES, tracks[:, None], strict=True)))
+
+
+def out_of_shape(window: Window, takers: Ints, rng: np.random.Generator) -> Window:
+    """Some stand elsewhere, since one team's shape at a restart is another's in open play."""
+    inputs = window.inputs
+    place, bounds = inputs["position"], inputs["half_pitch"][0] - _INSIDE_M
+    is_moved = (rng.random(PLAYERS) < rng.uniform(-0.2, 0.5)) & ~np.isin(window.columns, takers)
+    is_moved &= inputs["keeper"][0] == 0
+    shift = rng.normal(0, _SHIFT_M, (PLAYERS, 2)) * is_moved[:, None]
+    room = np.maximum(bounds - (place[0] * np.sign(shift)).max(axis=0), 0)
+    place = (place + shift.clip(-room, room).astype(np.float32)) * inputs["seen"][..., None]
+    return replace(window, inputs=inputs | {"position": place})
 
 
 def cut_away(window: Window, stoppages: Floats, rng: np.random.Generator) -> Window:
@@ -45,10 +61,32 @@ def cut_away(window: Window, stoppages: Floats, rng: np.random.Generator) -> Win
     returns = np.maximum(leaves, end - rng.normal(2, 4, len(end)))
     in_play = rng.uniform(time[0], time[-1], rng.poisson(0.6))[:, None] + [0, rng.uniform(1, 6)]
     shown = ~within(time, np.vstack([np.column_stack([leaves, returns]), in_play]))[:, None]
-    shown = shown.astype(np.float32)
-    inputs = {name: window.inputs[name] * shown[..., None] for name in _QUANTITIES}
-    inputs["seen"] = window.inputs["seen"] * shown
-    return replace(window, inputs=window.inputs | inputs, seen=window.seen & (shown > 0))
+    tracks = np.stack([window.inputs[name][0] for name in _QUANTITIES], axis=1)
+    tracks = np.where(window.seen[:, None, :, None], tracks, np.nan)
+    if rng.random() < FILLED_SHARE:
+        tracks = filled_in(tracks, ~shown, float(np.diff(time).mean()))
+    else:
+        tracks[~shown[:, 0]] = np.nan
+    seen = ~np.isnan(tracks[:, 0, :, 0])
+    inputs = dict(zip(_QUANTITIES, np.nan_to_num(tracks).swapaxes(0, 1)[:, None], strict=True))
+    inputs["seen"] = seen[None].astype(np.float32)
+    return replace(window, inputs=window.inputs | inputs, seen=seen)
+
+
+def _now_and_then(time: Floats, most: float, rng: np.random.Generator) -> Floats:
+    """(frames, 1, 1): the size of a fault, which is worse while the camera zooms or pans."""
+    swell = np.sin(time * rng.uniform(0.1, 0.5) + rng.uniform(0, 2 * np.pi))
+    return rng.uniform(0, most) * np.exp(rng.uniform(0, 0.9) * swell)[:, None, None]
+
+
+def _slips(time: Floats, rng: np.random.Generator) -> Floats:
+    """(3, frames, players, 2): brief errors of a metre or three, for some players."""
+    width_s = rng.uniform(0.5, 1.5, PLAYERS)
+    offset = (time[:, None] - rng.uniform(time[0], time[-1], PLAYERS)) / width_s
+    bump = np.exp(-0.5 * np.minimum(offset**2, 50))
+    way = rng.normal(0, 1.2, (PLAYERS, 2)) * (width_s * (rng.random(PLAYERS) < 0.5))[:, None]
+    shapes = np.stack([bump, -offset * bump / width_s, (offset**2 - 1) * bump / width_s**2])
+    return shapes[..., None] * way
 
 
 def _waves(time: Floats, count: int, rng: np.random.Generator) -> Floats:
