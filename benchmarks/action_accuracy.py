@@ -14,7 +14,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import polars as pl
 import status_accuracy
@@ -88,15 +87,9 @@ that playstate finds; in cross-validation, with {status}."""
 Answer = tuple[pl.DataFrame, pl.DataFrame]  # actions and candidates
 
 
-class Stage(NamedTuple):
-    steps: int
-    one_team_steps: int
-    simulated_share: float | None
-    seed: int
-
-
-# The first has no Bundesliga, so that all folds share it.
-STAGES = (Stage(2600, 2600, 0.7, 0), Stage(1100, 500, None, 0), Stage(1200, 600, 0.15, 1))
+# The steps of the positions, ball and one-team networks, and the simulated share. The first stage
+# has no Bundesliga, so that all folds share it.
+STAGES = ((2200, 900, 800, 0.7), (4000, 900, 2400, None))
 
 
 class Trainer:
@@ -139,33 +132,24 @@ class Trainer:
 
     def ours(self, block: Block | None = None) -> Model:
         """As the shipped model is made."""
-        from playstate.train.actions.training import SEQUENCES, for_real_play
+        from playstate.train.actions.training import SEQUENCES, Stage, for_real_play, train_stage
 
         real = self.real if block is None else all_but(block, self.real)
         fold = "all" if block is None else fold_name(block)
         folders = [self.options.folders / name for name in ("bundesliga", "broadcast")]
-        model = self.shipped("actions-simulated")
-        for index, stage in enumerate(STAGES):
-            name = f"default-{self.options.steps or 'usual'}-steps-stage-{index + 1}"
-            train = partial(self._stage, stage, [real] if index else [], model)
-            model = cached(self.options.cache, f"{name}-{fold}" if index else name, folders, train)
-        settings = model.card.settings | {"steps": [self.options.steps or s.steps for s in STAGES]}
+        model, trial = self.shipped("actions-simulated"), self.options.steps
+
+        def train(index: int) -> Model:
+            *steps, simulated_share = STAGES[index]
+            stage = Stage(*(trial or each for each in steps), simulated_share)
+            return train_stage([real] * index + [read_labelled(folders[1])], stage, model)
+
+        for index in range(len(STAGES)):
+            name = f"default-{trial or 'usual'}-steps-stage-{index + 1}" + f"-{fold}" * index
+            model = cached(self.options.cache, name, folders, partial(train, index))
+        settings = model.card.settings | {"steps": [trial or each[0] for each in STAGES]}
         model = replace(model, card=replace(model.card, settings=settings))
         return for_real_play(model, self.shipped(SEQUENCES))
-
-    def _stage(self, stage: Stage, whole: list[LabelledMatch], start: Model) -> Model:
-        """The broadcast shows too few of one team to teach the network for that."""
-        from playstate.train.actions.training import train_actions, train_one_team
-
-        model = train_actions(
-            [*whole, read_labelled(self.options.folders / "broadcast")],
-            start=start,
-            steps=self.options.steps or stage.steps,
-            simulated_share=stage.simulated_share,
-            seed=stage.seed,
-        )
-        alone = train_one_team(whole, start, self.options.steps or stage.one_team_steps, stage.seed)
-        return replace(model, parts=model.parts | alone)
 
 
 def answer(match: Match, model: Model, status_model: Model | None) -> Answer:

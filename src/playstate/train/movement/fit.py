@@ -44,14 +44,14 @@ class Mix:
     shares: Floats
 
     @classmethod
-    def of(
-        cls, given: Sequence[Source], simulated: Sequence[Source], simulated_share: float
-    ) -> "Mix":
-        """A short match counts for more than its length, as each match brings its own habits."""
-        groups = ((given, 1 - simulated_share), (simulated, simulated_share))
+    def of(cls, *groups: tuple[Sequence[Source], float]) -> "Mix":
+        """Each group has its share of the batches, and an empty one leaves that to the others.
+
+        A short match counts for more than its length, as each match brings its own habits.
+        """
         sizes = [(np.sqrt([source.size for source in group]), share) for group, share in groups]
         shares = np.concatenate([share * size / max(size.sum(), 1) for size, share in sizes])
-        return cls([*given, *simulated], shares / shares.sum())
+        return cls([source for group, _ in groups for source in group], shares / shares.sum())
 
     def batch(self, size: int, rng: np.random.Generator) -> tuple[Scene, dict[str, Tensor]]:
         picks = rng.choice(len(self.sources), size, p=self.shares)

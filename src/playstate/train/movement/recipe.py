@@ -8,12 +8,13 @@ import numpy as np
 import torch
 from torch import nn
 
+from playstate.core.arrays import Bools
 from playstate.core.errors import Refusal
 from playstate.core.labelled import LabelledMatch, Labels
 from playstate.core.progress import Progress
 from playstate.models.file import Model, load_model
-from playstate.motion import RATE_HZ, find_motion
-from playstate.status.coverage import FEWEST_PLAYERS
+from playstate.motion import RATE_HZ, Motion, find_motion
+from playstate.status.coverage import FEWEST_PLAYERS, enough_players
 from playstate.train.label_checks import check_labels
 from playstate.train.movement.fit import Loss, Mix, Source, fit, load_weights, network_parts
 from playstate.train.simulate import simulate_match
@@ -49,10 +50,15 @@ def train_network(
     start: Model | None,
     progress: Progress,
     simulated_share: float | None = None,
+    imitated: tuple[Sequence[Source], float] = ((), 0),
     device: str | None = None,
 ) -> dict[str, bytes]:
-    """The network's parts of a model file."""
-    given = [source for each in matches for source in _given_sources(recipe, each)]
+    """The network's parts of a model file. `imitated` play has a share of the given play's."""
+    given = [
+        recipe.source(each, motion)
+        for each in matches
+        for motion in labelled_motions(each, recipe.labels)
+    ]
     if simulated_share is None:
         given_hours = sum(source.size for source in given) / RATE_HZ / 3600
         simulated_share = recipe.simulated_share / _plenty(given_hours)
@@ -61,8 +67,14 @@ def train_network(
     simulated = []
     for index in range(count):
         progress("Simulating matches", index, count)
-        simulated += _sources(recipe, simulated_match(seed * _MOST_SIMULATED_MATCHES + index))
-    mix = Mix.of(given, simulated, simulated_share if given else 1)
+        game = simulated_match(seed * _MOST_SIMULATED_MATCHES + index)
+        simulated += [recipe.source(game, motion) for motion in _tagged(game, recipe.labels)]
+    rest, imitated_share = 1 - simulated_share, imitated[1] if imitated[0] else 0
+    mix = Mix.of(
+        (given, rest * (1 - imitated_share)),
+        (imitated[0], rest * imitated_share),
+        (simulated, simulated_share if given else 1),
+    )
 
     torch.manual_seed(seed)
     network = recipe.network()
@@ -111,23 +123,31 @@ def simulated_match(seed: int) -> LabelledMatch:
     return simulate_match(_SIMULATED_MINUTES, seed, drama=_DRAMA[seed % len(_DRAMA)])
 
 
-def _given_sources(recipe: Recipe, labelled: LabelledMatch) -> list[Source]:
-    labels = getattr(labelled, recipe.labels)
+def labelled_motions(labelled: LabelledMatch, kind: Labels) -> list[Motion]:
+    """A given match's periods that can be learnt from."""
+    labels = getattr(labelled, kind)
     if labels is None or labels.is_empty():
-        cause = f"there are no {recipe.labels} to learn from"
-        raise Refusal(labelled.name, cause, f"Give a match folder with rows in {recipe.labels}.csv")
-    check_labels(labelled, recipe.labels)
-    if not (sources := _sources(recipe, labelled)):
-        cause = f"no moment has both checked {recipe.labels} and enough players in view"
+        cause = f"there are no {kind} to learn from"
+        raise Refusal(labelled.name, cause, f"Give a match folder with rows in {kind}.csv")
+    check_labels(labelled, kind)
+    motions = [
+        motion for motion in _tagged(labelled, kind) if _counts(labelled, kind, motion).any()
+    ]
+    if not motions:
+        cause = f"no moment has both checked {kind} and enough players in view"
         remedy = (
             f"Give {FEWEST_PLAYERS} or more players for some seconds, and labels on the same clock"
         )
         raise Refusal(labelled.name, cause, remedy)
-    return sources
+    return motions
 
 
-def _sources(recipe: Recipe, labelled: LabelledMatch) -> list[Source]:
+def _counts(labelled: LabelledMatch, kind: Labels, motion: Motion) -> Bools:
+    counts = labelled.is_checked(kind, motion.period, motion.time) & enough_players(motion)
+    return counts & (labelled.is_in_play(motion.period, motion.time) | (kind == "stoppages"))
+
+
+def _tagged(labelled: LabelledMatch, kind: Labels) -> list[Motion]:
     # A period with no labels at all was not tagged; it is not a period in which nothing happened.
-    tagged = set(getattr(labelled, recipe.labels)["period"])
-    motions = [motion for motion in find_motion(labelled.match) if motion.period in tagged]
-    return [source for motion in motions if (source := recipe.source(labelled, motion)).size]
+    tagged = set(getattr(labelled, kind)["period"])
+    return [motion for motion in find_motion(labelled.match) if motion.period in tagged]

@@ -13,6 +13,7 @@ from playstate.core.labelled import LabelledMatch
 from playstate.core.match import Period
 from playstate.motion import Motion, period_motion
 from playstate.motion.ball import resample_ball
+from playstate.train.actions.labelled_play import LabelledPlay
 from playstate.train.actions.targets import ActionSource
 from playstate.train.movement.fit import Arrays
 from playstate.train.movement.windows import PLAYERS, Window
@@ -31,7 +32,7 @@ class LabelledPeriod:
     def __init__(self, labelled: LabelledMatch, motion: Motion) -> None:
         """`labelled` has this period alone."""
         (self.period,), self.motion, self._labelled = labelled.match.periods, motion, labelled
-        self._source = ActionSource(labelled, motion, _TOUCH_WIDTH_S)
+        self._source = ActionSource(LabelledPlay.of(labelled, motion), _TOUCH_WIDTH_S)
         self.is_labelled: Bools = np.isin(motion.time, self._source.middles)
 
     def _at_tempo(self, tempo: float) -> tuple[LabelledMatch, Motion]:
