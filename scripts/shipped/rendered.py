@@ -20,6 +20,7 @@ SETTINGS = {
         "longest_blink_s": 0.5,
         "pace_share": 0.0,
         "brief_play": 0.0,
+        "start_delay_s": 0.0,
         "edges": 0.6,
         "dead_bias": 0.0,
         "per_stoppage": 1.5,
@@ -67,7 +68,7 @@ def adapted(train, build, matches, start, steps):
 
 def status(build):
     long_games = games(build, lambda name: name in LONG_GAMES)
-    return adapted(train_status, build, long_games, build.model("status-simulated"), 500)
+    return adapted(train_status, build, long_games, build.model("status-simulated"), 600)
 
 
 def actions(build):

@@ -40,8 +40,9 @@ def halts_of(
     ).tolist()
     given = {int(nearest(evidence.time, each.end)): each for each in restarts}
     is_real = settings.usual_durations
+    delay_s = settings.start_delay_s * (motion.ball is None)
     halts = []
-    for index, (start, end) in enumerate(_times(period, evidence, decoded.spans)):
+    for index, (start, end) in enumerate(_times(period, evidence, decoded.spans, delay_s)):
         stop, sureness = int(decoded.spans[index, 1]), confidence[index]
         parts = _seen_parts(motion, known, start, end, SHORTEST_CUT_S * is_real)
         is_shown = parts and parts[-1][1] == end and stop < len(evidence.time)
@@ -72,14 +73,18 @@ def halts_of(
     return _timed_by_the_ball(period, halts) if is_real else halts
 
 
-def _times(period: Period, evidence: StatusEvidence, spans: Ints) -> list[list[float]]:
+def _times(
+    period: Period, evidence: StatusEvidence, spans: Ints, delay_s: float
+) -> list[list[float]]:
     """Rows of (start, end), finer than a frame."""
     times = np.tile([period.time[0], period.time[-1] + period.frame_s], (len(spans), 1))
     for index, edge in np.argwhere((spans > 0) & (spans < len(evidence.time))):
         logits = (evidence.starts, evidence.ends)[edge]
         around = slice(spans[index, edge] - 1, spans[index, edge] + 2)
         weights = sigmoid(logits[around]) ** 2 + 1e-12
-        times[index, edge] = np.average(evidence.time[around], weights=weights)
+        times[index, edge] = np.average(evidence.time[around], weights=weights) + delay_s * (
+            edge == 0
+        )
     times[:-1, 1] = np.minimum(times[:-1, 1], times[1:, 0] - STEP_S)
     return times.tolist()
 

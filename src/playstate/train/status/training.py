@@ -22,9 +22,17 @@ from playstate.train.status.targets import StatusSource, status_loss
 
 STEPS = 600
 _PACE_MATCHES = 6  # simulated, for the long stoppages that a few real minutes lack
+SETTINGS = StatusSettings(start_delay_s=0.4)
 START = "status-simulated"
+# A few dozen real stoppages are soon learnt by heart, so the network is only nudged towards them.
 _RECIPE = Recipe(
-    "status", "stoppages", StatusNetwork, StatusSource, status_loss, simulated_share=0.55
+    "status",
+    "stoppages",
+    StatusNetwork,
+    StatusSource,
+    status_loss,
+    simulated_share=0.7,
+    adapting_rate=1.5e-3,
 )
 
 
@@ -54,5 +62,5 @@ def train_status(
     )
     seeds = range(0 if matches and simulated_share == 0 else _PACE_MATCHES)
     pace = fit_pace([*matches, *map(simulated_match, seeds)])
-    settings = {"steps": steps, "seed": seed, "weights": asdict(StatusSettings()), "pace": pace}
+    settings = {"steps": steps, "seed": seed, "weights": asdict(SETTINGS), "pace": pace}
     return Model(Card("status", "default", provenance(matches, earlier), settings=settings), parts)
