@@ -130,9 +130,7 @@ def tracking(
 def as_match(tracked: "Tracked", options: ReadOptions) -> Match:
     """What reading the tracked table's Parquet file would give."""
     name = tracked.periods[0].video.path.name
-    table = replace(
-        open_tracking(tracked.table, UTF_8, {}), source=name, metadata=_metadata(tracked)
-    )
+    table = replace(open_tracking(tracked.table), source=name, metadata=_metadata(tracked))
     match = assemble(read_tracking_table(table, {}), ReadOptions(use_ball=options.use_ball))
     return replace(match, direction=parse_direction(options.direction) or match.direction)
 

@@ -13,6 +13,7 @@ from playstate.measures.summary import summarise
 from playstate.measures.timeline import status_table
 from playstate.measures.tracks import Tracks
 from playstate.motion import find_motion
+from playstate.read.options import DEFAULTS
 from playstate.read.thresholds import read_rules, settle
 
 
@@ -46,7 +47,7 @@ def physical(match, actions=(), thresholds=None, ball=(), **status):
     frames = frames.with_columns(possession=pl.when("in_play").then(possession))
     summary = summarise(match, motions, statuses, frames, []) | {
         "input": {"unknown_actions": []},
-        "thresholds": settle(match, read_rules(thresholds, "utf-8") if thresholds else []),
+        "thresholds": settle(match, read_rules(thresholds, DEFAULTS) if thresholds else []),
     }
     actions = pl.DataFrame([{"period": 1, "time": 1.0} | each for each in actions], schema=ACTIONS)
     results = Results("", summary, frames, STOPPAGES.to_frame(), actions)

@@ -5,6 +5,7 @@ from read.reading_helpers import refused, saved, tracking
 
 from playstate.core.match import Player
 from playstate.read import read_match
+from playstate.read.options import DEFAULTS
 from playstate.read.tracking.roster import read_roster
 
 
@@ -97,4 +98,4 @@ def test_a_clock_as_a_spreadsheet_saves_it(off):
 def test_only_a_written_start_overrules_the_guess_at_the_bench(on, has_times):
     player = Player("home", "1")
     roster = pl.DataFrame({"player": ["1"], "on": [on], "off": ["FT"]})
-    assert read_roster(roster, [player], "utf-8").has_times(player) == has_times
+    assert read_roster(roster, [player], DEFAULTS).has_times(player) == has_times

@@ -8,6 +8,7 @@ from playstate.core.thresholds import applied_to
 from playstate.folder.read import read_results
 from playstate.folder.recount import recount_stored
 from playstate.read import read_match
+from playstate.read.options import DEFAULTS
 from playstate.read.thresholds import read_rules, settle
 
 
@@ -23,12 +24,12 @@ from playstate.read.thresholds import read_rules, settle
 )
 def test_a_file_as_people_write_it(tmp_path, text):
     expected = {"sprint_kmh": "27", "acceleration_m_s2": "2.5", "sprint_s": "0.5"}
-    assert read_rules(saved(tmp_path, "thresholds.csv", text), "utf-8") == [expected]
+    assert read_rules(saved(tmp_path, "thresholds.csv", text), DEFAULTS) == [expected]
 
 
 @pytest.mark.parametrize("given", [{"sprint": "80%"}, {"sprint": 0.8}, {"Sprint (%)": 80}])
 def test_a_share_of_the_top_speed(given):
-    assert read_rules(given, "utf-8") == [{"sprint_kmh": "80%"}]
+    assert read_rules(given, DEFAULTS) == [{"sprint_kmh": "80%"}]
 
 
 @pytest.mark.parametrize(
@@ -47,7 +48,7 @@ def test_a_share_of_the_top_speed(given):
 )
 def test_what_is_unclear_is_refused(given, cause):
     with pytest.raises(playstate.Refusal, match=cause):
-        settle(read_match(tracking()), read_rules(given, "utf-8"))
+        settle(read_match(tracking()), read_rules(given, DEFAULTS))
 
 
 def test_the_roster_overrules_the_player_the_position_and_the_club(tmp_path):
@@ -55,7 +56,7 @@ def test_the_roster_overrules_the_player_the_position_and_the_club(tmp_path):
     roster += "home,2,Bea,RB,30,24\nhome,3,Cy,right back,0,\naway,1,Di,GK,,\n"
     text = "position,player,sprint,high_speed\n,Cy,,17\nback,,,18\n,,80%,20\n"
     match = read_match(tracking(), roster=saved(tmp_path, "roster.csv", roster))
-    summary = {"thresholds": settle(match, read_rules(saved(tmp_path, "t.csv", text), "utf-8"))}
+    summary = {"thresholds": settle(match, read_rules(saved(tmp_path, "t.csv", text), DEFAULTS))}
     assert [applied_to(summary, p.team, p.id).label for p in match.players[:4]] == [
         "high_speed 18 km/h; sprint 80% (25.92 km/h)",
         "high_speed 18 km/h; sprint 24 km/h",
@@ -69,7 +70,7 @@ def test_rows_for_nobody_and_shares_that_cannot_apply_are_named(tmp_path):
     roster = "team,player,name,position,max_speed\nhome,1,Ana,Centre Back,\nhome,2,Bea,GK,20\n"
     match = read_match(tracking(), roster=saved(tmp_path, "roster.csv", roster))
     text = "position,player,sprint\nCBs,,26\nWingers,,27\n,Anna,28\n,Bea,80%\n"
-    settled = settle(match, read_rules(saved(tmp_path, "t.csv", text), "utf-8"))
+    settled = settle(match, read_rules(saved(tmp_path, "t.csv", text), DEFAULTS))
     assert settled["players"] == {"home": {"1": {"sprint_kmh": 26}, "2": {"max_speed_kmh": 20}}}
     assert "for Bea, sprint begins at 16 km/h" in settled["notes"][0]
     assert settled["notes"][1] == (

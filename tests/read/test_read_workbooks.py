@@ -15,6 +15,7 @@ from playstate.core.game import Pitch
 from playstate.folder.read import read_results
 from playstate.read import read_match
 from playstate.read.labels import read_stoppages
+from playstate.read.options import DEFAULTS
 from playstate.read.vests.ground import read_ground
 from playstate.season.fixtures import read_fixtures
 from playstate.season.inputs import MatchInput
@@ -37,7 +38,7 @@ def test_corners_in_a_workbook_need_no_header(tmp_path):
     for corner in corners():
         book.active.append(corner)
     book.save(tmp_path / "ground.xlsx")
-    assert read_ground("vests", tmp_path / "ground.xlsx", "utf-8").pitch == Pitch()
+    assert read_ground("vests", tmp_path / "ground.xlsx", DEFAULTS).pitch == Pitch()
 
 
 def test_a_folder_of_workbooks_reads_as_one_of_csv_files(tmp_path):
@@ -65,7 +66,7 @@ def test_clocks_that_excel_took_for_hours_and_minutes(tmp_path):
 def test_fixtures(tmp_path):
     workbook(tmp_path / "fixtures.xlsx", ["Match", "Home", "Away"], [1, "Ajax", "Brest"])
     matches = {"1": MatchInput("1", tmp_path / "1.csv", "1.csv", ())}
-    assert read_fixtures(tmp_path, matches, "utf-8", [])["1"].away == "Brest"
+    assert read_fixtures(tmp_path, matches, DEFAULTS, [])["1"].away == "Brest"
 
 
 def test_a_workbook_that_is_empty_or_cut_off(tmp_path):

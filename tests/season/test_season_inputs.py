@@ -5,6 +5,7 @@ from read.reading_helpers import KLOPPY_FILES
 
 from playstate import Refusal
 from playstate.core.game import Pitch
+from playstate.read.options import DEFAULTS
 from playstate.season.fixtures import Fixture, read_fixtures
 from playstate.season.inputs import find_matches
 
@@ -76,7 +77,7 @@ def test_fixtures_give_the_order_the_clubs_and_the_pitches(tmp_path):
     file, notes = tmp_path / "Fixtures.csv", []
     file.write_text("Our season\nMatch;Home;Away;Pitch\nc.csv;X;Y;100x64\n\n1;Y;X;\nd;X;Z;\n")
     matches, _ = find_matches(tmp_path, tmp_path / "out", {})
-    assert list(read_fixtures(tmp_path, matches, "utf-8", notes).items()) == [
+    assert list(read_fixtures(tmp_path, matches, DEFAULTS, notes).items()) == [
         ("c", Fixture("X", "Y", Pitch(100, 64), tracked="X")),
         ("01", Fixture("Y", "X", tracked="X")),
         ("b", Fixture(tracked="X")),
@@ -85,4 +86,4 @@ def test_fixtures_give_the_order_the_clubs_and_the_pitches(tmp_path):
     for rows, cause in (("b,X,Y,\nb,Y,X,", "two rows"), ("b,X,X,", "itself"), ("b,X,Y,big", "big")):
         file.write_text(f"match,home,away,pitch\n{rows}\n")
         with pytest.raises(Refusal, match=cause):
-            read_fixtures(tmp_path, matches, "utf-8", notes)
+            read_fixtures(tmp_path, matches, DEFAULTS, notes)

@@ -83,7 +83,7 @@ def analyze(
         videos, offsets = earlier.to_watch()
     filming = videos, offsets, pitch_points, teams, overlay, checkpoints
     origin = Source(source, ReadOptions(**reading), *filming)
-    rules = given_rules(thresholds, source, origin.options.encoding)
+    rules = given_rules(thresholds, source, origin.options)
     events = origin.read_events(events, events_meta, progress)
     models = origin.models(model, needs_actions=not only or events is not None)
     match, footage = origin.read(models, progress)

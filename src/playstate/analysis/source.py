@@ -101,9 +101,7 @@ class Source:
 
         progress("Checking the video")
         kept = Path(self.checkpoints).expanduser() if self.checkpoints else None
-        videos = GivenVideos(
-            self.videos, self.offsets, self.pitch_points, self.options.encoding, kept
-        )
+        videos = GivenVideos(self.videos, self.offsets, self.pitch_points, self.options, kept)
         tracker = models.pop("tracker")
         return join_videos(match, videos, tracker, reads_boxes(models["video"]), progress)
 

@@ -43,10 +43,11 @@ def status(
     from playstate.evaluate.status import score_status
     from playstate.evaluate.status_files import compare_status_files
     from playstate.evaluate.text import status_text
+    from playstate.read.options import ReadOptions
 
     _require_matplotlib(plots)
     comparisons, notes = compare_status_files(
-        truth, found, [*map(parse_span, span or [])], **reading
+        truth, found, [*map(parse_span, span or [])], ReadOptions(**reading)
     )
     figures = score_status(comparisons) | {"notes": notes}
     if plots:
@@ -74,9 +75,12 @@ def actions(
     from playstate.evaluate.action_files import evaluate_actions
     from playstate.evaluate.sources import parse_span
     from playstate.evaluate.text import actions_text
+    from playstate.read.options import ReadOptions
 
     _require_matplotlib(plots)
-    figures = evaluate_actions(truth, found, [*map(parse_span, span or [])], tolerance, **reading)
+    figures = evaluate_actions(
+        truth, found, [*map(parse_span, span or [])], tolerance, ReadOptions(**reading)
+    )
     if plots:
         from playstate.evaluate.plots import action_plots
 

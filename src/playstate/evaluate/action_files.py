@@ -8,7 +8,6 @@ import polars as pl
 
 from playstate.core import tables
 from playstate.core.errors import Refusal
-from playstate.core.files import UTF_8
 from playstate.core.labelled import LabelledMatch
 from playstate.core.match import Match
 from playstate.evaluate.actions import compare_actions, score_actions
@@ -17,7 +16,7 @@ from playstate.evaluate.ratios import Figures
 from playstate.evaluate.sources import (
     Span,
     check_names,
-    encoding_of,
+    options_for,
     pair_paths,
     table_in,
     within_spans,
@@ -25,6 +24,7 @@ from playstate.evaluate.sources import (
 from playstate.evaluate.tolerance import TOLERANCE_S
 from playstate.read.labels import read_actions, read_checked
 from playstate.read.labels.footpass import read_footpass
+from playstate.read.options import DEFAULTS, ReadOptions
 
 _BOTH_TEAMS_PLAY = 15  # in this many actions
 
@@ -41,7 +41,7 @@ def evaluate_actions(
     found: Path,
     spans: Sequence[Span] = (),
     tolerance_s: float = TOLERANCE_S,
-    encoding: str = UTF_8,
+    options: ReadOptions = DEFAULTS,
 ) -> Figures:
     """Each path is a table, a match folder, a folder of them, or FOOTPASS JSON."""
     if not 0 <= tolerance_s < float("inf"):
@@ -54,7 +54,7 @@ def evaluate_actions(
     cases = list(
         _footpass_cases(truth, found, notes)
         if all(is_json)
-        else _table_cases(truth, found, encoding, notes)
+        else _table_cases(truth, found, options, notes)
     )
     # Recall with candidates is pooled over all the matches or over none.
     no_candidates = (
@@ -83,23 +83,25 @@ def _footpass_cases(truth: Path, found: Path, notes: list[str]) -> Iterator[_Cas
         yield _Case(_labels(name, actions), guessed.get(name, tables.ACTIONS.to_frame()))
 
 
-def _table_cases(truth: Path, found: Path, encoding: str, notes: list[str]) -> Iterator[_Case]:
+def _table_cases(
+    truth: Path, found: Path, options: ReadOptions, notes: list[str]
+) -> Iterator[_Case]:
     for name, (labels, result) in pair_paths(truth, found, ["actions"], notes).items():
-        ours, theirs = encoding_of(labels, encoding), encoding_of(result, encoding)
+        ours, theirs = options_for(labels, options), options_for(result, options)
         true, actions = _actions(labels, ours), _actions(result, theirs, as_written=True)
         checked = candidates = None
         if path := table_in(labels, "checked"):
-            checked = read_checked(path, encoding=ours)
+            checked = read_checked(path, options=ours)
         if path := table_in(result, "candidates"):
             candidates = named_as_in(true, _actions(path, theirs, as_written=True), like=actions)
         yield _Case(_labels(name, true, checked), named_as_in(true, actions), candidates)
 
 
-def _actions(path: Path | None, encoding: str, as_written: bool = False) -> pl.DataFrame:
+def _actions(path: Path | None, options: ReadOptions, as_written: bool = False) -> pl.DataFrame:
     """A result is read as written: a repeat is a false positive, and ties go by file order."""
     if path is None:
         return tables.ACTIONS.to_frame()
-    return read_actions(table_in(path, "actions") or path, encoding=encoding, as_written=as_written)
+    return read_actions(table_in(path, "actions") or path, options=options, as_written=as_written)
 
 
 def _labels(name: str, actions: pl.DataFrame, checked: pl.DataFrame | None = None) -> LabelledMatch:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from playstate.core.errors import Refusal
-from playstate.core.files import UTF_8
 from playstate.core.labelled import LabelledMatch
 from playstate.evaluate.scope import limited_to
 from playstate.folder.layout import find_table, is_ours
+from playstate.read.options import DEFAULTS, ReadOptions
 
 _SPAN = re.compile(r"(?:([1-9]):)?(\d+(?:\.\d*)?)[-–](\d+(?:\.\d*)?)")
 _PERIODS = range(1, 10)
@@ -70,9 +70,9 @@ def table_in(path: Path | None, name: str) -> Path | None:
     return find_table(path, name) if path and path.is_dir() else None
 
 
-def encoding_of(path: Path | None, named: str) -> str:
+def options_for(path: Path | None, given: ReadOptions) -> ReadOptions:
     """What playstate wrote is UTF-8, whatever the other side's files are."""
-    return UTF_8 if path and is_ours(path) else named
+    return DEFAULTS if path and is_ours(path) else given
 
 
 def _matches(path: Path, files: Sequence[str]) -> dict[str, Path]:

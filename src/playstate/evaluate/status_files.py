@@ -10,17 +10,16 @@ import polars as pl
 from playstate.core import tables
 from playstate.core.arrays import Floats
 from playstate.core.errors import Refusal
-from playstate.core.files import UTF_8
 from playstate.core.labelled import LabelledMatch, spans
 from playstate.core.match import Match
 from playstate.evaluate.frames import frame_length
 from playstate.evaluate.names import doubts, named_as_in
 from playstate.evaluate.scope import Comparison
-from playstate.evaluate.sources import Span, encoding_of, pair_paths, table_in, within_spans
+from playstate.evaluate.sources import Span, options_for, pair_paths, table_in, within_spans
 from playstate.evaluate.status import compare_status
 from playstate.folder.labelled import read_labelled, spans_of, where_known
 from playstate.read.labels import read_checked, read_status, read_stoppages
-from playstate.read.options import Paths
+from playstate.read.options import DEFAULTS, ReadOptions
 from playstate.read.providers.kinds import recognise
 from playstate.read.tabular.columns import MissingColumns
 
@@ -38,16 +37,14 @@ class _Side:
 
 
 def compare_status_files(
-    truth: Path, found: Path, kept: Sequence[Span] = (), encoding: str = UTF_8, meta: Paths = ()
+    truth: Path, found: Path, kept: Sequence[Span] = (), options: ReadOptions = DEFAULTS
 ) -> tuple[list[Comparison], list[str]]:
     """Comparisons for `score_status`, and notes. A path is a table, a match folder or many."""
     notes: list[str] = []
-    if meta and not _is_providers(truth):
+    if options.meta and not _is_providers(truth):
         raise Refusal("--meta", "it is for a provider's tracking as the truth", "Leave it out")
     paths = pair_paths(truth, found, ["stoppages", "status"], notes)
-    comparisons = [
-        _compare(name, *pair, kept, encoding, meta, notes) for name, pair in paths.items()
-    ]
+    comparisons = [_compare(name, *pair, kept, options, notes) for name, pair in paths.items()]
     if all(comparison.tables["frames"].is_empty() for comparison in comparisons):
         raise _nothing_to_score(truth)
     return comparisons, notes
@@ -58,17 +55,16 @@ def _compare(
     labels: Path,
     result: Path | None,
     kept: Sequence[Span],
-    encoding: str,
-    meta: Paths,
+    options: ReadOptions,
     notes: list[str],
 ) -> Comparison:
-    found, is_tracking = _side(result, encoding_of(result, encoding)), _is_providers(labels)
+    found, is_tracking = _side(result, options_for(result, options)), _is_providers(labels)
     if is_tracking:
-        truth = replace(read_labelled(labels, meta=meta), name=name)
+        truth = replace(read_labelled(labels, meta=options.meta), name=name)
         true = _Side(tables.STOPPAGES.to_frame(), None)
     else:
-        true = _side(labels, encoding_of(labels, encoding))
-        truth = _truth(name, labels, true.stoppages, result, encoding_of(labels, encoding))
+        true = _side(labels, options_for(labels, options))
+        truth = _truth(name, labels, true.stoppages, result, options_for(labels, options))
     truth = within_spans(truth, kept)
     assert truth.stoppages is not None
     found = replace(found, stoppages=named_as_in(truth.stoppages, found.stoppages))
@@ -98,7 +94,7 @@ def _is_providers(path: Path) -> bool:
     return bool(kind and kind.module)
 
 
-def _side(path: Path | None, encoding: str) -> _Side:
+def _side(path: Path | None, options: ReadOptions) -> _Side:
     if path is None:
         return _Side(tables.STOPPAGES.to_frame(), pl.DataFrame(schema=_STATUS))
     if path.suffix.lower() == ".json":
@@ -106,12 +102,12 @@ def _side(path: Path | None, encoding: str) -> _Side:
     status_file = table_in(path, "status")
     stoppages_file = table_in(path, "stoppages") if path.is_dir() else path
     try:
-        stoppages = read_stoppages(stoppages_file, encoding=encoding) if stoppages_file else None
+        stoppages = read_stoppages(stoppages_file, options=options) if stoppages_file else None
     except MissingColumns as refusal:
         if "in_play" not in refusal.found:
             raise
         stoppages, status_file = None, stoppages_file
-    status = read_status(status_file, encoding=encoding) if status_file else None
+    status = read_status(status_file, options=options) if status_file else None
     if stoppages is None:
         assert status is not None
         stoppages = _stoppages_of(status)
@@ -119,15 +115,15 @@ def _side(path: Path | None, encoding: str) -> _Side:
 
 
 def _truth(
-    name: str, labels: Path, stoppages: pl.DataFrame, result: Path | None, encoding: str
+    name: str, labels: Path, stoppages: pl.DataFrame, result: Path | None, options: ReadOptions
 ) -> LabelledMatch:
     """With its own tracking, or else the result's, or else none."""
     if table_in(labels, "tracking"):
-        truth = replace(read_labelled(labels, encoding=encoding), name=name)
+        truth = replace(read_labelled(labels, encoding=options.encoding), name=name)
         return replace(truth, stoppages=stoppages) if truth.stoppages is None else truth
     tracking, checked = table_in(result, "tracking"), table_in(labels, "checked")
     match = read_labelled(tracking.parent).match if tracking else Match(name, (), (), ())
-    spans_checked = read_checked(checked, encoding=encoding) if checked else None
+    spans_checked = read_checked(checked, options=options) if checked else None
     return LabelledMatch(name, match, stoppages, checked=spans_checked)
 
 

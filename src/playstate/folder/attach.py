@@ -10,7 +10,6 @@ import polars as pl
 
 from playstate.core.disk import refusing_os_errors, replace_file
 from playstate.core.errors import Refusal
-from playstate.core.files import UTF_8
 from playstate.core.match import Match, Period
 from playstate.core.progress import as_progress, silent
 from playstate.core.recording import Recording
@@ -21,7 +20,7 @@ from playstate.folder.read import read_summary
 from playstate.folder.videos import recordings_in
 from playstate.folder.write import summary_json
 from playstate.models.file import load_model
-from playstate.read.options import listed
+from playstate.read.options import DEFAULTS, listed
 from playstate.read.videos.recordings import place_videos
 from playstate.video.file import open_video
 
@@ -110,7 +109,10 @@ def _found(
     from playstate.video.joining import GivenVideos, find_recordings
 
     try:
-        match, given = read_as_analysed(folder, summary).match, GivenVideos(paths, (), None, UTF_8)
+        match, given = (
+            read_as_analysed(folder, summary).match,
+            GivenVideos(paths, (), None, DEFAULTS),
+        )
         return find_recordings(match, given, load_model("tracker"), as_progress(progress))
     except Refusal as refusal:
         remedy = "Check the video, or give --video-offset: its time at each period's kick-off"

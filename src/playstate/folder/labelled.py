@@ -50,7 +50,7 @@ def read_labelled(path: str | PathLike[str], **reading: Any) -> LabelledMatch:
         file = find_table(path, name)
         if file is None:
             return None
-        table = _on_the_clock_of(match, read(file, encoding=options.encoding))
+        table = _on_the_clock_of(match, read(file, options=options))
         return _named_as_in(match, file, table) if "player" in table else table
 
     checked, status = labels("checked", read_checked), labels("status", read_status)

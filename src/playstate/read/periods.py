@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from playstate.core.errors import Refusal
+from playstate.read.options import ReadOptions
 from playstate.read.tabular.cells import to_numbers
 from playstate.read.tabular.table import read_table, source_name
 
@@ -17,7 +18,7 @@ _SPAN = re.compile(rf"\s*{_TIME}\s*(?:-|–|to)\s*{_TIME}\s*", re.IGNORECASE)
 _NO_PLAY = r"(?i)warm|cool|half.?time|^ht$|break|session|top.?up|^(full |whole )?(match|game)$"
 
 
-def periods_table(periods: Any, encoding: str, remedy: str) -> tuple[str, pl.DataFrame]:
+def periods_table(periods: Any, options: ReadOptions, remedy: str) -> tuple[str, pl.DataFrame]:
     """A name for messages, and the rows with their times still as text."""
     if isinstance(periods, str) and not os.path.exists(periods):  # noqa: PTH110, which cannot raise
         spans = [_SPAN.fullmatch(span) for span in re.split(r"[,;]", periods) if span.strip()]
@@ -27,7 +28,9 @@ def periods_table(periods: Any, encoding: str, remedy: str) -> tuple[str, pl.Dat
             raise Refusal("--periods", f"{periods!r} is not a list of times", remedy)
     if not isinstance(periods, list | tuple):
         name = source_name(periods)
-        table = read_table(periods, ("start", "end"), ["period"], encoding=encoding, numbers=[])
+        table = read_table(
+            periods, ("start", "end"), ["period"], encoding=options.encoding, numbers=[]
+        )
         table = table.unique(maintain_order=True)
         if "period" not in table:
             return name, table.with_row_index("period", 1)

@@ -68,7 +68,7 @@ def _read_raw(source: Any, options: ReadOptions) -> RawTracking:
         return replace(read_dataset(source, source_name(source), pitch), in_seconds=True)
     if is_folder:
         return read_vests(source, options)
-    table = open_tracking(source, options.encoding, renames)
+    table = open_tracking(source, options)
     if options.periods is not None or holds_vests(table, renames, options.corners is not None):
         return read_vests(table, options)
     return read_tracking_table(table, renames)

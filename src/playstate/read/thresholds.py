@@ -15,6 +15,7 @@ from playstate.core.match import Match, Player
 from playstate.core.thresholds import Thresholds
 from playstate.folder.layout import SUMMARY, TRACKING, find_table, is_ours
 from playstate.read.names import team_name
+from playstate.read.options import ReadOptions
 from playstate.read.positions import position_key
 from playstate.read.tabular.columns import Column, column_name
 from playstate.read.tabular.table import open_table
@@ -34,12 +35,12 @@ _COLUMNS = {
 _BANDS = ("jogging", "running", "high_speed", "sprint")
 
 
-def given_rules(given: Any, source: Any, encoding: str) -> list[Rule]:
+def given_rules(given: Any, source: Any, options: ReadOptions) -> list[Rule]:
     """Those given; or else those of a folder's thresholds.csv, or of its earlier analysis."""
     if given is not None:
-        return read_rules(given, encoding)
+        return read_rules(given, options)
     if file := own_thresholds(source):
-        return read_rules(file, encoding)
+        return read_rules(file, options)
     folder = _folder_of(source)
     summary = json.loads((folder / SUMMARY).read_bytes()) if folder and is_ours(folder) else {}
     return summary.get("thresholds", {}).get("given", [])
@@ -59,13 +60,13 @@ def _folder_of(source: Any) -> Path | None:
     return folder if folder.is_dir() else None
 
 
-def read_rules(given: Any, encoding: str) -> list[Rule]:
+def read_rules(given: Any, options: ReadOptions) -> list[Rule]:
     """From a dict, or a table with a row for each threshold or a column for each."""
     if isinstance(given, Mapping):
         given = pl.DataFrame({name: [str(value)] for name, value in given.items()})
     if isinstance(given, str | PathLike):
         given = Path(given).expanduser()
-    table = open_table(given, encoding, _could_head)
+    table = open_table(given, options.encoding, _could_head)
     named = [(at, each.strip()) for at, each in enumerate(table.header) if each.strip()]
     names = {at: _COLUMNS.get(column_name(written), written) for at, written in named}
     has_rows = "value" in names.values()

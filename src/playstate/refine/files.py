@@ -14,13 +14,14 @@ from playstate.core import tables
 from playstate.core.csv_text import csv_bytes
 from playstate.core.disk import refusing_os_errors, replace_file
 from playstate.core.errors import Refusal
-from playstate.core.files import UTF_8, read_head
+from playstate.core.files import read_head
 from playstate.core.game import ACTIONS
 from playstate.core.limits import LONGEST_PERIOD_S, MOST_PLAYERS, too_many_players
 from playstate.folder.layout import find_table, refuse_a_reserved_name
 from playstate.read.labels import read_actions
 from playstate.read.labels.footpass import RATE_HZ, read_halves
 from playstate.read.labels.tables import TIMES
+from playstate.read.options import DEFAULTS, ReadOptions
 from playstate.read.tabular.columns import column_name
 from playstate.read.tabular.table import read_table, source_name
 
@@ -44,7 +45,9 @@ class ActionList:
         return {key: rows for (key,), rows in usable.partition_by(by, as_dict=True).items()}
 
 
-def read_list(source: Any, encoding: str = UTF_8, *, as_written: bool = False) -> ActionList:
+def read_list(
+    source: Any, options: ReadOptions = DEFAULTS, *, as_written: bool = False
+) -> ActionList:
     """`as_written` keeps a table's own clock and its other columns, to be written back."""
     path = Path(source).expanduser() if isinstance(source, str | os.PathLike) else None
     if path and path.is_dir():
@@ -60,20 +63,22 @@ def read_list(source: Any, encoding: str = UTF_8, *, as_written: bool = False) -
         )
         found = ActionList(str(path), path, True, rows, tuple(halves))
     else:
-        found = ActionList(source_name(source), path, False, _rows(source, encoding, as_written))
+        found = ActionList(source_name(source), path, False, _rows(source, options, as_written))
     for key, period in found.periods().items():
         _check(found.name, key if found.is_footpass else f"period {key}", period)
     return found
 
 
-def _rows(source: Any, encoding: str, as_written: bool) -> pl.DataFrame:
+def _rows(source: Any, options: ReadOptions, as_written: bool) -> pl.DataFrame:
     name = source_name(source)
-    written = read_table(source, (), tables.ACTIONS.names(), encoding=encoding, keep_others=True)
+    written = read_table(
+        source, (), tables.ACTIONS.names(), encoding=options.encoding, keep_others=True
+    )
     for column in written.select(pl.exclude(tables.ACTIONS.names())):
         if _MATCH.fullmatch(column_name(column.name)) and column.drop_nulls().n_unique() > 1:
             cause = f"its column {column.name!r} names several matches"
             raise Refusal(name, cause, "Give each match a table of its own")
-    rows = read_actions(source, encoding=encoding, as_written=True)
+    rows = read_actions(source, options=options, as_written=True)
     if not as_written:
         return rows
     clock = [name for name in TIMES if name in written]

@@ -11,6 +11,7 @@ from playstate.core import tables
 from playstate.core.files import UTF_8
 from playstate.models.file import Model
 from playstate.read.labels.footpass import RATE_HZ
+from playstate.read.options import ReadOptions
 from playstate.refine.edits import EDITS, NO_SOURCE, RETIMED, trace
 from playstate.refine.events import Key
 from playstate.refine.files import ActionList, read_list, write_list
@@ -52,7 +53,7 @@ def refine_actions(detections: Any, model: Model | str | Path, *, encoding: str 
         Refusal: The detections or the model cannot be used.
     """
     refiner = load_refiner(model)
-    source = read_list(detections, encoding, as_written=True)
+    source = read_list(detections, ReadOptions(encoding=encoding), as_written=True)
     refiner.detector.check_scale(source.name, source.rows["confidence"].drop_nulls().to_numpy())
     schema = source.rows.drop(_ADDED, strict=False).schema | _ADDED
     periods = [_refined(rows, refiner) for rows in source.periods().values()]

@@ -10,6 +10,7 @@ from playstate.core.errors import Refusal
 from playstate.core.game import Pitch
 from playstate.folder.layout import find_table
 from playstate.read.names import same_id
+from playstate.read.options import ReadOptions
 from playstate.read.tabular.table import read_table
 from playstate.read.tracking.pitch import parse_pitch
 from playstate.season.inputs import MatchInput
@@ -38,13 +39,13 @@ _COLUMNS = [each.name for each in fields(Fixture)]
 
 
 def read_fixtures(
-    folder: Path, matches: Mapping[str, MatchInput], encoding: str, notes: list[str]
+    folder: Path, matches: Mapping[str, MatchInput], options: ReadOptions, notes: list[str]
 ) -> dict[str, Fixture]:
     """One for each match: those listed in the file's order, and then the rest."""
     fixtures: dict[str, Fixture] = {}
     listed = []
     if file := find_table(folder, "fixtures"):
-        table = read_table(file, ["match"], _COLUMNS, encoding=encoding)
+        table = read_table(file, ["match"], _COLUMNS, encoding=options.encoding)
         names = {match.place: name for name, match in matches.items()} | {n: n for n in matches}
         # macOS may store an accent as a letter of its own.
         names = {normalize("NFC", spelt): name for spelt, name in names.items()}

@@ -11,7 +11,7 @@ from typing import Any
 import polars as pl
 
 from playstate.core.errors import Refusal
-from playstate.core.files import UTF_8, is_video
+from playstate.core.files import is_video
 from playstate.core.game import Pitch
 from playstate.core.progress import Progress, silent
 from playstate.folder.layout import find_table
@@ -19,6 +19,7 @@ from playstate.folder.read import current_results
 from playstate.folder.write import is_reviewed
 from playstate.models.choice import ModelChoice, choose_models
 from playstate.models.file import Model
+from playstate.read.options import ReadOptions
 from playstate.read.thresholds import own_thresholds, read_rules
 from playstate.read.tracking.pitch import parse_pitch
 from playstate.season.clubs import clubs_of, name_the_clubs, without_clubs
@@ -88,12 +89,12 @@ def analyze_season(
     season.check(folder)
     progress("Looking for matches", 0, 0)
     inputs, notes = find_matches(folder, output, season.names(), [*options.values(), thresholds])
-    encoding = options.get("encoding", UTF_8)
-    fixtures = read_fixtures(folder, inputs, encoding, notes)
+    reading = ReadOptions(**options)
+    fixtures = read_fixtures(folder, inputs, reading, notes)
     is_given = thresholds is not None
     thresholds = thresholds if is_given else find_table(folder, "thresholds")
     if thresholds is not None:
-        read_rules(thresholds, encoding)  # so that a fault is refused once, and not for each match
+        read_rules(thresholds, reading)  # so that a fault is refused once, and not for each match
     pitch = parse_pitch(pitch)
 
     def limits(match: MatchInput) -> Any:

@@ -13,6 +13,7 @@ from playstate.core.progress import Progress
 from playstate.core.recording import Recording
 from playstate.models.file import Model
 from playstate.motion import find_motion
+from playstate.read.options import ReadOptions
 from playstate.read.videos.recordings import place_videos
 from playstate.video.alignment.additions import with_additions
 from playstate.video.alignment.ball import FollowedBall
@@ -38,7 +39,7 @@ class GivenVideos:
     paths: Sequence[Any]
     offsets: Sequence[Any]
     pitch_points: Any
-    encoding: str
+    options: ReadOptions
     checkpoints: Path | None = None
 
 
@@ -49,7 +50,7 @@ def join_videos(
     has_boxes = any(period.boxes is not None for period in match.periods)
     is_set_up = has_boxes or given.pitch_points is not None
     stated = _stated(match, given)
-    as_given = partial(film, match, given.paths, given.offsets, given.pitch_points, given.encoding)
+    as_given = partial(film, match, given.paths, given.offsets, given.pitch_points, given.options)
     if reads_boxes and is_set_up:
         with nullcontext() if stated else suppress(Refusal):  # the offsets can still be found
             return as_given()
@@ -107,7 +108,7 @@ def _searched(
     paths = list(dict.fromkeys(Path(path).expanduser().absolute() for path in given.paths))
     videos = dict(zip(paths, open_videos(paths, _MOST_VIDEOS), strict=True))
     searcher = Searcher(
-        find_motion(match), tracker, given.pitch_points, given.encoding, given.checkpoints, progress
+        find_motion(match), tracker, given.pitch_points, given.options, given.checkpoints, progress
     )
     parts: list[tuple[Path, int, Recording | None]]
     parts = [(each.path, each.period, each) for each in stated]

@@ -11,6 +11,7 @@ from playstate import Refusal, read_labelled
 from playstate.core.match import Filming
 from playstate.folder.videos import recordings_in
 from playstate.read import ReadOptions
+from playstate.read.options import DEFAULTS
 from playstate.read.videos.pitch_points import read_pitch_points
 from playstate.read.videos.recordings import clock_seconds
 from playstate.video.evidence.boxes import boxes_at
@@ -204,7 +205,7 @@ def test_videos_csv_comes_before_video_mp4_however_it_was_saved(tmp_path):
 )
 def test_pixels_may_have_their_thousands_grouped(written, read):
     points = pl.DataFrame({"x": range(4), "y": 0, "pixel_x": written.split(), "pixel_y": 20.5})
-    assert read_pitch_points(points, 1, "utf-8")[:, 2].tolist() == read
+    assert read_pitch_points(points, 1, DEFAULTS)[:, 2].tolist() == read
 
 
 @pytest.mark.parametrize(("name", "point"), [("centre", (0.5, 0.5)), ("bottom centre", (0.5, 1))])

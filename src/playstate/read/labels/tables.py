@@ -7,13 +7,13 @@ from typing import Any
 import polars as pl
 
 from playstate.core.errors import Refusal
-from playstate.core.files import UTF_8
 from playstate.core.game import ACTIONS, RESTARTS
 from playstate.core.limits import LONGEST_PERIOD_S, MOST_PERIODS
 from playstate.core.tables import ACTIONS as ACTION_COLUMNS
 from playstate.core.tables import STOPPAGES as STOPPAGE_COLUMNS
 from playstate.read.clock import is_on_match_clock, nominal_start
 from playstate.read.names import refuse_a_third_team
+from playstate.read.options import DEFAULTS, ReadOptions
 from playstate.read.tabular.cells import to_numbers
 from playstate.read.tabular.columns import column_name
 from playstate.read.tabular.table import read_table, source_name
@@ -29,36 +29,38 @@ _SCORE = re.compile(r"(confidence_?|detection_?)?score|conf|prob(ability)?")
 _GOALS = r"^\s*\d+ ?[-:\u2013] ?\d+\s*$"  # a score of 2-1 is the match's
 
 
-def read_stoppages(source: Any, *, encoding: str = UTF_8) -> pl.DataFrame:
+def read_stoppages(source: Any, *, options: ReadOptions = DEFAULTS) -> pl.DataFrame:
     """Every column of tables.STOPPAGES, in order of time."""
-    table = _read(source, ("period", "start", "end"), STOPPAGE_COLUMNS, encoding)
+    table = _read(source, ("period", "start", "end"), STOPPAGE_COLUMNS, options)
     return _in_order(_with_words(source, table, "restart", RESTARTS), "start")
 
 
-def read_actions(source: Any, *, encoding: str = UTF_8, as_written: bool = False) -> pl.DataFrame:
+def read_actions(
+    source: Any, *, options: ReadOptions = DEFAULTS, as_written: bool = False
+) -> pl.DataFrame:
     """Every column of tables.ACTIONS, in order of time.
 
     `as_written` keeps the rows' order and repeats, which count when a detector is scored, and
     takes its confidence from a column such as `score`.
     """
     required = ("period", "time", "team", "player", "action")
-    table = _read(source, required, ACTION_COLUMNS, encoding, ("team", "player"), as_written)
+    table = _read(source, required, ACTION_COLUMNS, options, ("team", "player"), as_written)
     table = _with_words(source, table, "action", ACTIONS)
     # A drive that ends at once comes before the action that ends it.
     return table if as_written else _in_order(table, "time", pl.col("action") != "drive")
 
 
-def read_checked(source: Any, *, encoding: str = UTF_8) -> pl.DataFrame:
+def read_checked(source: Any, *, options: ReadOptions = DEFAULTS) -> pl.DataFrame:
     """`labels, period, start, end`: the spans in which stoppages or actions are complete."""
-    table = _read(source, CHECKED.names(), CHECKED, encoding)
+    table = _read(source, CHECKED.names(), CHECKED, options)
     return _in_order(_with_words(source, table, "labels", LABELS), "start")
 
 
-def read_status(source: Any, *, encoding: str = UTF_8) -> pl.DataFrame:
+def read_status(source: Any, *, options: ReadOptions = DEFAULTS) -> pl.DataFrame:
     """`period, time, in_play, probability`; in_play is null where it is unknown."""
     numbers = dict.fromkeys(("time", "in_play", "probability"), pl.Float64)
     schema = pl.Schema({"period": pl.Int64, **numbers})
-    table = _read(source, ("period", "time", "in_play"), schema, encoding, ("in_play",))
+    table = _read(source, ("period", "time", "in_play"), schema, options, ("in_play",))
     _refuse_any(source, table, ~pl.col("in_play").is_in([0.0, 1.0]), "in_play is not true or false")
     return _in_order(table.cast({"in_play": pl.Boolean}), "time")
 
@@ -67,12 +69,12 @@ def _read(
     source: Any,
     required: Sequence[str],
     schema: pl.Schema,
-    encoding: str,
+    options: ReadOptions,
     may_be_empty: Collection[str] = (),
     is_scored: bool = False,
 ) -> pl.DataFrame:
     optional = [name for name in schema if name not in required]
-    table = read_table(source, required, optional, encoding=encoding, keep_others=is_scored)
+    table = read_table(source, required, optional, encoding=options.encoding, keep_others=is_scored)
     scores = [column for column in table if _is_score(column)] if is_scored else []
     if scores and not ("confidence" in table and table["confidence"].count()):
         table = table.with_columns(confidence=to_numbers(source_name(source), scores[0]))

@@ -46,7 +46,7 @@ def assemble(raw: RawTracking, options: ReadOptions) -> Match:
     source, dropped = raw.source, Counter(raw.dropped)
     lacks_teams = any(track.team == NO_TEAM for track in raw.tracks)
     if lacks_teams:
-        raw = replace(raw, tracks=give_teams(raw.tracks, options.roster, options.encoding))
+        raw = replace(raw, tracks=give_teams(raw.tracks, options.roster, options))
     people, ball = _people_and_ball(raw, dropped)
     notes = list(raw.notes)
     if raw.units is None and are_swapped(source, people, knows_units=bool(options.units)):
@@ -54,9 +54,7 @@ def assemble(raw: RawTracking, options: ReadOptions) -> Match:
         notes.append("x ran across the pitch, so x and y were exchanged.")
     raw = replace(raw, samples=people)  # lets go of the first copy
     tracked = _tracked(raw, people)
-    sheet = (
-        None if options.roster is None else read_roster(options.roster, tracked, options.encoding)
-    )
+    sheet = None if options.roster is None else read_roster(options.roster, tracked, options)
     notes += sheet.notes if sheet else []
     players, periods, scale, pitch = _on_the_pitch(raw, options, sheet, dropped, notes)
 

@@ -15,6 +15,7 @@ from playstate.core.game import Pitch
 from playstate.core.match import Player, Spell
 from playstate.read.blocks import look_up
 from playstate.read.clock import from_first_frames
+from playstate.read.options import DEFAULTS, ReadOptions
 from playstate.read.tabular.columns import Column, column_name, could_head, missing_columns
 from playstate.read.tabular.table import BOXES, Table, open_table
 from playstate.read.tracking.samples import BALL, RawTracking, Samples
@@ -28,12 +29,13 @@ NAMES = (*COLUMNS, "z", *BOXES, "latitude", "longitude", "speed")
 _WANTED = f"one row per player per frame, with the columns {', '.join(COLUMNS)}"
 
 
-def open_tracking(source: Any, encoding: str, renames: Mapping[str, str]) -> Table:
+def open_tracking(source: Any, options: ReadOptions = DEFAULTS) -> Table:
+    renames = options.renames
     if unknown := sorted(set(renames) - set(NAMES)):
         cause = f"{unknown[0]!r} is no column of the tracking table"
         raise Refusal("--columns", cause, f"Put one of {', '.join(NAMES)} before each =")
     is_ours = could_head(NAMES, renames)
-    return open_table(source, encoding, lambda cell: is_ours(cell) or is_coordinate(cell))
+    return open_table(source, options.encoding, lambda cell: is_ours(cell) or is_coordinate(cell))
 
 
 def read_tracking_table(table: Table, renames: Mapping[str, str]) -> RawTracking:

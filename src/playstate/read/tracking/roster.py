@@ -14,6 +14,7 @@ from playstate.core.limits import LONGEST_PERIOD_S, MOST_PLAYERS, too_many_playe
 from playstate.core.match import Period, Player, Spell
 from playstate.read.clock import NOMINAL_START_S
 from playstate.read.names import refuse_a_third_team, role_name, same_id, team_name
+from playstate.read.options import ReadOptions
 from playstate.read.tabular.cells import to_numbers
 from playstate.read.tabular.table import read_table, source_name
 from playstate.read.threshold_cells import parse_heading, parse_threshold
@@ -76,12 +77,12 @@ def _starters(players: Sequence[Player], first: Period) -> Bools:
     return starts
 
 
-def read_roster(source: Any, tracked: list[Player], encoding: str) -> Roster:
+def read_roster(source: Any, tracked: list[Player], options: ReadOptions) -> Roster:
     name = source_name(source)
     by_team: dict[str, dict[str, Player]] = {}
     for player in tracked:
         by_team.setdefault(player.team, {})[player.id] = player
-    rows = _rows(source, encoding, tracked, tracked[0].team if len(by_team) == 1 else None)
+    rows = _rows(source, options, tracked, tracked[0].team if len(by_team) == 1 else None)
     players: dict[Player, Player] = {}
     spells: dict[tuple[str, str], list[tuple[Moment, Moment]]] = {}
     untracked = []
@@ -115,9 +116,9 @@ def read_roster(source: Any, tracked: list[Player], encoding: str) -> Roster:
     )
 
 
-def give_teams(tracks: tuple[Player, ...], source: Any, encoding: str) -> tuple[Player, ...]:
+def give_teams(tracks: tuple[Player, ...], source: Any, options: ReadOptions) -> tuple[Player, ...]:
     """Players with no team get the roster's, or else are the home team."""
-    rows = [] if source is None else _rows(source, encoding, tracks, "home")
+    rows = [] if source is None else _rows(source, options, tracks, "home")
     teams = sorted({team_name(row["team"], (r["team"] for r in rows)) for row in rows}) or ["home"]
     loose = {track.id: track for track in tracks if track.team == NO_TEAM}
     team_of: dict[Player | None, str] = {}
@@ -136,13 +137,13 @@ def give_teams(tracks: tuple[Player, ...], source: Any, encoding: str) -> tuple[
 
 
 def _rows(
-    source: Any, encoding: str, tracked: Sequence[Player], only_team: str | None
+    source: Any, options: ReadOptions, tracked: Sequence[Player], only_team: str | None
 ) -> list[dict]:
     """Where only one team is tracked, the roster need not name it."""
     columns = ("team", "player", "name", "number", "position", "role", "on", "off")
     required = 0 if only_team else 1
     table = read_table(
-        source, columns[:required], columns[required:], encoding=encoding, keep_others=True
+        source, columns[:required], columns[required:], encoding=options.encoding, keep_others=True
     )
     if "team" not in table:
         table = table.with_columns(team=pl.lit(only_team))

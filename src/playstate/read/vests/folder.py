@@ -2,14 +2,13 @@
 
 import os
 import re
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from playstate.core.errors import Refusal
-from playstate.core.files import UTF_8
 from playstate.core.limits import MOST_PLAYERS, MOST_ROWS
 from playstate.folder.layout import TABLES, has_summary
+from playstate.read.options import ReadOptions
 from playstate.read.tracking.long_table import open_tracking
 from playstate.read.tracking.samples import NO_TEAM
 from playstate.read.vests.fixes import (
@@ -30,10 +29,10 @@ def find_beside(folder: Path, name: str) -> Path | None:
 
 
 def read_folder(
-    folder: Path, given: list[Path], renames: Mapping[str, str], encoding: str, by_period: bool
+    folder: Path, given: list[Path], options: ReadOptions, by_period: bool
 ) -> tuple[list[Fixes], list[str]]:
     """The vest files, and notes on other tables. `home/` and `away/` hold a team each."""
-    teams = _possible_vests(folder)
+    teams, renames = _possible_vests(folder), options.renames
     others = {os.path.realpath(path) for path in given}
     paths = [path for path in teams if os.path.realpath(path) not in others]
     if not paths and has_summary(folder):
@@ -45,7 +44,7 @@ def read_folder(
     skipped, copies, unnamed = [], [], []
     # Of a file and its copy, the one with the shorter name is kept.
     for path in sorted(paths, key=lambda path: len(path.name)):
-        table = open_tracking(path, encoding, renames)
+        table = open_tracking(path, options)
         if not find_position(table, renames):
             skipped.append(path.name)
             continue
@@ -79,7 +78,7 @@ def holds_fixes(folder: Path) -> bool:
     """Whether a table in it has positions, and is neither a result nor a list of events."""
     for path in _possible_vests(folder):
         with suppress(Refusal):
-            table = open_tracking(path, UTF_8, {})
+            table = open_tracking(path)
             if find_position(table, {}) and not table.find(["action", "restart"]):
                 return True
     return False

@@ -14,6 +14,7 @@ from playstate.core.arrays import Floats
 from playstate.core.errors import Refusal
 from playstate.core.files import ZIP_MARK, read_head
 from playstate.core.game import Pitch
+from playstate.read.options import ReadOptions
 from playstate.read.tabular.table import read_table, source_name
 from playstate.read.tabular.workbook import sheets_as_csv
 from playstate.read.tracking.pitch import is_plausible
@@ -53,11 +54,11 @@ class Ground:
         return rows.drop(DEGREES).with_columns(x=place.real, y=place.imag).filter(near)
 
 
-def read_ground(source: str, corners: Any, encoding: str) -> Ground:
+def read_ground(source: str, corners: Any, options: ReadOptions) -> Ground:
     """The rectangle that fits four corners in any order. Its x axis points east, not west."""
     if corners is None:
         raise Refusal(source, "positions are in latitude and longitude", _HOW)
-    name, table = _as_table(corners, encoding)
+    name, table = _as_table(corners, options)
     latitude, longitude = table.drop_nulls().unique().sort(DEGREES).select(DEGREES).to_numpy().T
     if len(latitude) != 4:
         raise Refusal(name, f"it has {len(latitude)} different corners, not 4", _HOW)
@@ -108,7 +109,7 @@ def _elsewhere(
     )
 
 
-def _as_table(corners: Any, encoding: str) -> tuple[str, pl.DataFrame]:
+def _as_table(corners: Any, options: ReadOptions) -> tuple[str, pl.DataFrame]:
     """Bare numbers, as copied from a map, need no header."""
     name, text = "--corners", corners
     if isinstance(corners, str | os.PathLike) and not _BARE.fullmatch(str(corners)):
@@ -119,7 +120,7 @@ def _as_table(corners: Any, encoding: str) -> tuple[str, pl.DataFrame]:
     if isinstance(text, str) and _BARE.fullmatch(text):
         corners = re.findall(r"[-+]?\d+(?:\.\d*)?", text)
     if isinstance(corners, str | os.PathLike) or hasattr(corners, "columns"):
-        return source_name(corners), read_table(corners, DEGREES, encoding=encoding)
+        return source_name(corners), read_table(corners, DEGREES, encoding=options.encoding)
     try:
         pairs = np.array(corners, float).reshape(-1, 2)
     except (TypeError, ValueError):

@@ -10,6 +10,7 @@ import polars as pl
 from playstate.core.arrays import Floats
 from playstate.core.errors import Refusal
 from playstate.core.limits import LONGEST_PERIOD_S, MOST_PERIODS
+from playstate.read.options import ReadOptions
 from playstate.read.periods import periods_table
 from playstate.read.vests.stamps import DAY_S, read_stamps, time_of_day
 
@@ -36,12 +37,12 @@ class Whistles:
         return rows.select(since).to_series(), np.cumsum(starts, axis=1)
 
 
-def read_periods(source: str, periods: Any, rows: pl.DataFrame, encoding: str) -> Whistles:
+def read_periods(source: str, periods: Any, rows: pl.DataFrame, options: ReadOptions) -> Whistles:
     """From text, pairs of times, or a table of `period, start, end`."""
     if periods is None:
         cause = f"its times run {recorded(rows['clock'])}, and do not say when the periods were"
         raise Refusal(source, cause, _HOW)
-    name, table = periods_table(periods, encoding, _HOW)
+    name, table = periods_table(periods, options, _HOW)
     start, end = (read_stamps(name, table[column]) for column in ("start", "end"))
     if (
         not 0 < table.height <= MOST_PERIODS

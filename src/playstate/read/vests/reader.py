@@ -58,18 +58,18 @@ def read_vests(source: Table | Path, options: ReadOptions) -> RawTracking:
         periods = find_beside(source, "periods") if periods is None else periods
         given = [Path(one) for one in (corners, periods) if isinstance(one, str | os.PathLike)]
         name = str(source)
-        files, notes = read_folder(source, given, renames, options.encoding, periods is None)
+        files, notes = read_folder(source, given, options, periods is None)
     tracks, rows = together(files)
     dropped: Counter[str] = Counter()
     ground = None
     if "latitude" in rows:
-        ground = read_ground(name, corners, options.encoding)
+        ground = read_ground(name, corners, options)
         refuse_coarse_degrees(name, rows, tracks)
         rows = ground.project(name, rows, _SURROUND_M, dropped)
     if "period" not in rows:
         rows, filled = fill_sparse_units(rows, tracks)
         notes += filled
-        whistles = read_periods(name, periods, rows, options.encoding)
+        whistles = read_periods(name, periods, rows, options)
         errors = clocks.clock_errors(name, rows, *whistles.since_kick_off(rows))
         rows = rows.with_columns(clocks.corrected(errors, "clock"))
         every_row, rows = rows, into_periods(name, rows, whistles, dropped)

@@ -8,6 +8,7 @@ import polars as pl
 from playstate.core.arrays import Floats
 from playstate.core.errors import Refusal
 from playstate.core.game import Pitch
+from playstate.read.options import ReadOptions
 from playstate.read.tabular.cells import to_numbers
 from playstate.read.tabular.table import read_table, source_name
 
@@ -16,10 +17,10 @@ _MOST_BEYOND_PITCH_M = 10.0
 _LEAST_OFF_LINE_M = 0.1
 
 
-def read_pitch_points(source: Any, period: int, encoding: str) -> Floats:
+def read_pitch_points(source: Any, period: int, options: ReadOptions) -> Floats:
     """The period's rows of COLUMNS. A row with no `period` holds for every period."""
     name = source_name(source)
-    table = read_table(source, COLUMNS, ["period"], encoding=encoding)
+    table = read_table(source, COLUMNS, ["period"], encoding=options.encoding)
     table = table.with_columns(
         to_numbers(name, _ungrouped(table[column])) for column in COLUMNS[2:]
     )

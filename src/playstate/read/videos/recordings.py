@@ -11,6 +11,7 @@ from playstate.core.errors import Refusal
 from playstate.core.limits import MOST_PERIODS
 from playstate.core.match import Match
 from playstate.core.recording import Recording
+from playstate.read.options import ReadOptions
 from playstate.read.periods import periods_table
 
 _CLOCK = re.compile(r"(-?)(?:(?:(\d+):)?(\d+):(?=[0-5]\d(?!\d)))?(\d+(?:\.\d*)?|\.\d+)")
@@ -27,12 +28,12 @@ def clock_seconds(time: str | float, option: str = "--video-offset") -> float:
     return (3600 * int(hours) + 60 * int(minutes) + float(seconds)) * (-1 if sign else 1)
 
 
-def video_periods(periods: Any, encoding: str) -> dict[int, tuple[float, float]]:
+def video_periods(periods: Any, options: ReadOptions) -> dict[int, tuple[float, float]]:
     """By period, its start and end in its video's own time."""
     remedy = (
         "Give kick-offs and ends in the video's time, as in --periods 2:10-49:30,1:04:05-1:52:00"
     )
-    name, table = periods_table(periods, encoding, remedy)
+    name, table = periods_table(periods, options, remedy)
     numbers = table["period"].to_list()
     if table.null_count().sum_horizontal().item() or not numbers:
         raise Refusal(name, "each period needs a start and an end", remedy)

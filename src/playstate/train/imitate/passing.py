@@ -40,8 +40,8 @@ class Passing(nn.Module):
         kind = turns.kinds[:, RECEIVER]
         self._kind = torch.where(torch.isin(kind, _PLACED), ACTIONS.index("pass"), kind)
 
-    def forward(self, features: Tensor, is_possible: Tensor) -> Tensor:
-        return self.layers(features)[..., 0].float().masked_fill(~is_possible, UNLIKELY)
+    def forward(self, features: Tensor, is_possible: Tensor) -> tuple[Tensor]:
+        return (self.layers(features)[..., 0].float().masked_fill(~is_possible, UNLIKELY),)
 
     def batch(self, rng: np.random.Generator) -> tuple[list[Tensor], dict[str, Tensor]]:
         rows = rng.integers(len(self._chosen), size=_BATCH_SIZE)
@@ -50,7 +50,7 @@ class Passing(nn.Module):
     def passed_on(self, now: Situations) -> Situations:
         """The receiver has just become the holder."""
         now = now._replace(roles=now.roles.roll(-1, dims=1))
-        now.roles[:, THIRD] = draw(self(*_options(now)))
+        now.roles[:, THIRD] = draw(*self(*_options(now)))
         like = draw(-(torch.cdist(_likeness(now), self._likeness) ** 2))
         seconds = self._hold_and_flight[like] * (_TIMING_SPREAD * torch.randn(len(like), 2)).exp()
         seconds[:, 1].clamp_(min=STEP_S)
@@ -69,8 +69,8 @@ def new_turns(known: Situations) -> Tensor:
     return (known.times[:, GOT] > -STEP_S) & has_third & is_passed
 
 
-def passing_loss(logits: Tensor, targets: dict[str, Tensor]) -> Tensor:
-    return functional.cross_entropy(logits, targets["chosen"])
+def passing_loss(outputs: tuple[Tensor, ...], targets: dict[str, Tensor]) -> Tensor:
+    return functional.cross_entropy(outputs[0], targets["chosen"])
 
 
 def _options(now: Situations) -> tuple[Tensor, Tensor]:

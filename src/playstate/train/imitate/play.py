@@ -100,14 +100,14 @@ def play_on(now: Situations, running: Running, passing: Passing) -> Situations:
         )
         if (arrived := now.times[:, ARRIVES] <= 0).any():
             changes = zip(now, passing.passed_on(now.at(arrived)), strict=True)
-            now = now._make(whole.index_put((arrived,), part) for whole, part in changes)
-    return now._make(torch.stack(each, dim=1) for each in zip(*history, strict=True))
+            now = Situations(*(whole.index_put((arrived,), part) for whole, part in changes))
+    return Situations(*(torch.stack(each, dim=1) for each in zip(*history, strict=True)))
 
 
 def _stretches(history: Situations, origins: Sequence[Motion]) -> Iterator[LabelledPlay]:
     time = np.arange(_FRAMES) * STEP_S
     for index, origin in enumerate(origins):
-        own = history._make(each[index] for each in history)
+        own = history.at(index)
         position, pitch = torch.view_as_real(own.position).numpy(), origin.pitch
         if (abs(position) > np.array([pitch.length, pitch.width]) / 2 + _BEYOND_LINES_M).any():
             continue

@@ -1,7 +1,7 @@
 """Instants of open play, with who has the ball and who will have it next."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -37,8 +37,8 @@ class Situations(NamedTuple):
     sent_from: Tensor  # (situations,) where the ball left the holder, once it has
     style: Tensor  # the period that it is from, since players and tracking systems differ
 
-    def at(self, rows: Tensor) -> "Situations":
-        return self._make(each[rows] for each in self)
+    def at(self, rows: Tensor | int) -> "Situations":
+        return Situations(*(each[rows] for each in self))
 
     def of_role(self, values: Tensor, role: int) -> Tensor:
         """(situations, 1), from (situations, players)."""
@@ -55,18 +55,20 @@ def situations(plays: Sequence[LabelledPlay], most: int) -> tuple[Situations, Te
 def _of_play(play: LabelledPlay, style: int, most: int) -> list[np.ndarray]:
     motion, (spell, turn_spell) = play.motion, play.spells()
     position, velocity = (
-        np.pad(each @ np.complex64([1, 1j]), [(0, 0), (0, PLAYERS)], constant_values=np.nan)
+        np.pad(
+            each @ np.array([1, 1j], np.complex64), [(0, 0), (0, PLAYERS)], constant_values=np.nan
+        )
         for each in (motion.position, motion.velocity)
     )
     push = np.diff(velocity, axis=0, prepend=np.complex64(np.nan)) / STEP_S
     seen = ~np.isnan(push + np.roll(push, 1, axis=0))
-    first, last, player, kind, turn_spell = (
-        np.append(each, [UNSEEN] * 3) for each in (*play.turns, turn_spell)
-    )
+    # With spare turns at the end, for the roles that nobody has.
+    columns_of_turns: list[Any] = [*play.turns, turn_spell]
+    first, last, player, kind, own_spell = (np.append(c, [UNSEEN] * 3) for c in columns_of_turns)
 
     frame = np.flatnonzero(play.counts[:-1] & play.knows_receptions)
-    turn = np.searchsorted(play.turns.first, motion.time[frame], "right")[:, None] + [-1, 0, 1]
-    is_known = (turn_spell[turn] == spell[frame, None]) & (player[turn] >= 0)
+    turn = np.searchsorted(play.turns.first, motion.time[frame, None], "right") + np.arange(-1, 2)
+    is_known = (own_spell[turn] == spell[frame, None]) & (player[turn] >= 0)
     is_known &= seen[frame[:, None], player[turn].clip(0)]
     kept = np.flatnonzero(is_known[:, HOLDER] & is_known[:, RECEIVER])
     kept = kept[:: 1 + len(kept) // max(most, 1)]

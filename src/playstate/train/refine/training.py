@@ -13,6 +13,7 @@ from playstate.core.files import UTF_8
 from playstate.core.progress import Progress, silent
 from playstate.models.device import choose_device
 from playstate.models.file import Model
+from playstate.read.options import ReadOptions
 from playstate.refine.events import Pair
 from playstate.refine.files import ActionList, read_list
 from playstate.refine.model import Networks, Refiner
@@ -51,7 +52,8 @@ def train_refiner(
         Refusal: A file cannot be used, or too little of the truth has detections.
     """
     choose_device(device)
-    truths, found = _lists(truth, "truth", encoding), _lists(detections, "detections", encoding)
+    options = ReadOptions(encoding=encoding)
+    truths, found = _lists(truth, "truth", options), _lists(detections, "detections", options)
     examples = pair_lists(truths, found)
     if not examples.pairs:
         remedy = "Give truth with the same keys, such as game_18_H1, or the same periods and times"
@@ -102,13 +104,13 @@ def learn(
     return Refiner(detector, networks, calibration), measured
 
 
-def _lists(given: Any, name: str, encoding: str) -> Sequence[ActionList]:
+def _lists(given: Any, name: str, options: ReadOptions) -> Sequence[ActionList]:
     """A file that is named twice counts once."""
     sources = given if isinstance(given, list | tuple) else [given]
     if not sources:
         raise Refusal(name, "none was given", "Give FOOTPASS JSON or an actions table")
     lists: dict[Path | int, ActionList] = {}
     for order, source in enumerate(sources):
-        read = read_list(source, encoding)
+        read = read_list(source, options)
         lists.setdefault(read.path.resolve() if read.path else order, read)
     return list(lists.values())

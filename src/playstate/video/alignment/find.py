@@ -15,6 +15,7 @@ from playstate.core.recording import Recording
 from playstate.core.words import clock
 from playstate.models.file import Model
 from playstate.motion import Motion
+from playstate.read.options import ReadOptions
 from playstate.video.alignment.clock import ENOUGH_S, exact_alignment, fits
 from playstate.video.alignment.looks import Looks, looks_in
 from playstate.video.alignment.search import Alignment, guess_alignment
@@ -46,7 +47,7 @@ class Searcher:
     motions: Sequence[Motion]
     tracker: Model
     pitch_points: Any
-    encoding: str
+    options: ReadOptions
     checkpoints: Path | None
     progress: Progress
 
@@ -59,7 +60,7 @@ class Searcher:
             raise Refusal(video.path, cause, "Check --video-offset, or leave it out")
         self.progress("Looking for the pitch")
         wanted = {number: (video, span)}
-        (whole,) = stretches_of(wanted, self.tracker, self._pitch, self.pitch_points, self.encoding)
+        (whole,) = stretches_of(wanted, self.tracker, self._pitch, self.pitch_points, self.options)
         parts, is_clear = [(whole, motions)], False
         if glances := [] if given else _glances(whole, motions):
             glanced = Sightings.joined(self._watch(glances, _GLANCING, "Looking for the play"))

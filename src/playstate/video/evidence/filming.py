@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from playstate.core.errors import Refusal
-from playstate.core.files import UTF_8
 from playstate.core.labelled import LabelledMatch
 from playstate.core.match import Match, Period
 from playstate.core.words import clock
+from playstate.read.options import DEFAULTS, ReadOptions
 from playstate.read.videos.recordings import place_videos
 from playstate.video.evidence.boxes import check_boxes
 from playstate.video.evidence.fixed_camera import with_projected_boxes
@@ -30,7 +30,7 @@ def film(
     paths: Sequence[str | PathLike[str]],
     offsets: Sequence[str | float] = (),
     pitch_points: Any = None,
-    encoding: str = UTF_8,
+    options: ReadOptions = DEFAULTS,
 ) -> tuple[Match, Footage]:
     """The match with its boxes, and its footage."""
     footage = Footage(place_videos(match, paths, offsets))
@@ -39,7 +39,7 @@ def film(
         _check_little_is_spare(match, footage)
     for period in match.periods:
         _check_long_enough(period, footage)
-    match, aligned = _aligned(match, footage, pitch_points, encoding)
+    match, aligned = _aligned(match, footage, pitch_points, options)
     notes = [*match.quality.get("notes", []), *moves(footage, aligned), *_notes(match, aligned)]
     return replace(match, quality=match.quality | {"notes": notes}), aligned
 
@@ -53,12 +53,12 @@ def film_labelled(labelled: LabelledMatch) -> tuple[LabelledMatch, Footage]:
     for period in labelled.match.periods:
         if footage.shows(period.number) and footage.path(period.number).parent.name != "clips":
             _check_long_enough(period, footage)
-    match, footage = _aligned(labelled.match, footage, labelled.pitch_points, UTF_8)
+    match, footage = _aligned(labelled.match, footage, labelled.pitch_points, DEFAULTS)
     return replace(labelled, match=match), footage
 
 
 def _aligned(
-    match: Match, footage: Footage, pitch_points: Any, encoding: str
+    match: Match, footage: Footage, pitch_points: Any, options: ReadOptions
 ) -> tuple[Match, Footage]:
     """Afterwards every box is in its video's own pixels, and on its player."""
     match = with_boxes_to_scale(match, footage)
@@ -67,7 +67,7 @@ def _aligned(
         if footage.shows(period.number):
             size = footage.size(period.number)
             if pitch_points is not None:
-                period = with_projected_boxes(period, match.pitch, size, pitch_points, encoding)
+                period = with_projected_boxes(period, match.pitch, size, pitch_points, options)
             period, lags_s[period.number], anchor = check_boxes(
                 match, period, footage, pitch_points is None
             )

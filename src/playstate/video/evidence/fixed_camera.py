@@ -9,6 +9,7 @@ from playstate.core.arrays import Floats, Size, length
 from playstate.core.errors import Refusal
 from playstate.core.game import Pitch
 from playstate.core.match import Period
+from playstate.read.options import ReadOptions
 from playstate.read.tabular.table import source_name
 from playstate.read.videos.pitch_points import check_spread, read_pitch_points
 from playstate.video.evidence.boxes import PLAYER_HEIGHT_M
@@ -19,11 +20,11 @@ _MOST_MISS_SHARE = 0.015  # of the picture's width
 
 
 def with_projected_boxes(
-    period: Period, pitch: Pitch, size: Size, source: Any, encoding: str
+    period: Period, pitch: Pitch, size: Size, source: Any, options: ReadOptions
 ) -> Period:
     """`source` is a table of pitch points. Its boxes replace any that the tracking had."""
     name = source_name(source)
-    ground, pixels = np.hsplit(read_pitch_points(source, period.number, encoding), 2)
+    ground, pixels = np.hsplit(read_pitch_points(source, period.number, options), 2)
     check_spread(name, ground, pitch)
     return _with_boxes(period, _camera(name, ground, pixels, size), size)
 

@@ -12,6 +12,7 @@ from playstate.core.game import Pitch
 from playstate.core.limits import LONGEST_VIDEO_S, MOST_PERIODS
 from playstate.core.words import clock
 from playstate.models.file import Model
+from playstate.read.options import ReadOptions
 from playstate.read.tabular.table import source_name
 from playstate.read.videos.pitch_points import read_pitch_points
 from playstate.video.file import Video, open_video
@@ -72,14 +73,14 @@ def stretches_of(
     model: Model,
     pitch: Pitch | None,
     pitch_points: Any,
-    encoding: str,
+    options: ReadOptions,
 ) -> list[Stretch]:
     """Each has its own camera, which may have been moved at half-time."""
     if pitch_points is None:
         return [
             Stretch(video, span, surveyed(video, span, model)) for video, span in wanted.values()
         ]
-    marks = {number: read_pitch_points(pitch_points, number, encoding) for number in wanted}
+    marks = {number: read_pitch_points(pitch_points, number, options) for number in wanted}
     pitch = pitch or _pitch_of_marks(np.vstack(list(marks.values())))
     return [
         Stretch(

@@ -92,12 +92,10 @@ def track_videos(
 ) -> Tracked:
     """One file for the match, or one for each period. `follows_ball` is for a video model."""
     given_teams, given_pitch = parse_teams(teams), parse_pitch(options.pitch)
-    given_periods = (
-        None if options.periods is None else video_periods(options.periods, options.encoding)
-    )
+    given_periods = None if options.periods is None else video_periods(options.periods, options)
     progress("Looking for the pitch")
     wanted = wanted_spans(open_videos(paths), given_periods)
-    stretches = stretches_of(wanted, model, given_pitch, pitch_points, options.encoding)
+    stretches = stretches_of(wanted, model, given_pitch, pitch_points, options)
 
     total_s = sum(np.ptp(each.span) for each in stretches)
     rates = WITH_TOUCHES if follows_ball else ALONE
