@@ -9,9 +9,9 @@ from playstate.train.movement.trackers import filled_in
 from playstate.train.movement.windows import FILLED_SHARE, PLAYERS, Window
 
 _WAVES = 5
-_LOWEST_HZ, _HIGHEST_HZ = 0.05, 0.7
-_MOST_SWAY_MS = 0.55
-_MOST_WOBBLE_MS = 0.45
+_LOWEST_HZ, _HIGHEST_HZ = 0.04, 0.7
+_MOST_SWAY_MS = 0.9
+_MOST_WOBBLE_MS = 0.6
 _SHIFT_M, _INSIDE_M = 7.0, 2.0
 _QUANTITIES = ("position", "velocity", "acceleration")
 
@@ -20,7 +20,7 @@ def mistracked(window: Window, rng: np.random.Generator) -> Window:
     """Each fault is there about half the time."""
     inputs, time = window.inputs, window.time
     tracks = np.stack([inputs[name][0] for name in _QUANTITIES]).astype(float)
-    has = rng.random(7) < (0.5, 0.5, 0.5, 0.5, 0.5, 0.15, 0.35)
+    has = rng.random(7) < (0.6, 0.5, 0.6, 0.5, 0.5, 0.15, 0.35)
     if has[0]:  # the camera's calibration sways: it shifts, and stretches with distance
         shift, by_x, by_y = np.moveaxis(_waves(time, 3, rng)[:, :, :, None], 2, 0)
         x, y = (tracks[0, ..., axis, None] / 60 for axis in range(2))
@@ -28,7 +28,9 @@ def mistracked(window: Window, rng: np.random.Generator) -> Window:
     if has[1]:  # each player's own error wanders
         tracks += _now_and_then(time, _MOST_WOBBLE_MS, rng) * _waves(time, PLAYERS, rng)
     if has[2]:  # the lines are not quite where they are said to be
-        tracks[0] = tracks[0] * rng.normal(0.995, 0.02, 2) + rng.normal(0, 0.7, 2)
+        error = rng.uniform(0.5, 2)
+        tracks[0] *= 1 + error * rng.normal(-0.008, 0.02, 2)
+        tracks[0] += error * rng.normal(0, 0.7, 2)
     if has[3]:  # another level of play, or another filter
         tracks[1:] *= rng.lognormal(-0.03, 0.14)
     if has[4]:
@@ -51,6 +53,14 @@ def out_of_shape(window: Window, takers: Ints, rng: np.random.Generator) -> Wind
     room = np.maximum(bounds - (place[0] * np.sign(shift)).max(axis=0), 0)
     place = (place + shift.clip(-room, room).astype(np.float32)) * inputs["seen"][..., None]
     return replace(window, inputs=inputs | {"position": place})
+
+
+def without_takers(window: Window, takers: Ints) -> Window:
+    """Tracking often loses whoever leaves the pitch, so the others must show the stoppage too."""
+    is_kept = ~np.isin(window.columns, takers)
+    inputs = {name: window.inputs[name] * is_kept[:, None] for name in _QUANTITIES}
+    inputs["seen"] = window.inputs["seen"] * is_kept
+    return replace(window, inputs=window.inputs | inputs, seen=window.seen & is_kept)
 
 
 def cut_away(window: Window, stoppages: Floats, rng: np.random.Generator) -> Window:

@@ -14,11 +14,12 @@ from playstate.status.evidence import STRIDE
 from playstate.train.movement.fit import Arrays, weighted_mean
 from playstate.train.movement.labels import UNKNOWN, columns_of, in_window
 from playstate.train.movement.windows import Losses, draw_window
-from playstate.train.status.mistracking import cut_away, mistracked, out_of_shape
+from playstate.train.status.mistracking import cut_away, mistracked, out_of_shape, without_takers
 
 _WINDOW_FRAMES = 128
 _LOSSES = Losses(one_team=0.4, camera=0.12, coarse=0.35)
 _TELEVISED, _TELEVISED_SHARE = Losses(one_team=0, camera=1, coarse=0.2), 0.12
+_NO_TAKER_SHARE = 0.15
 _EDGE_WIDTHS_S = np.array([0.7, 0.45])  # a stoppage's start is vaguer than its end
 _RESTART_LEAD_S = 8.0
 _TAKER_SPAN_S = (-1.2, 0.6)
@@ -48,7 +49,9 @@ class StatusSource:
             self._motion, rng.choice(self._middles), _WINDOW_FRAMES, STRIDE, losses, rng
         )
         first, last = np.searchsorted(self._spans[:, 1], window.time[[0, -1]])
-        window = mistracked(out_of_shape(window, self._takers[first : last + 1], rng), rng)
+        takers = self._takers[first : last + 1]
+        window = mistracked(out_of_shape(window, takers, rng), rng)
+        window = without_takers(window, takers) if rng.random() < _NO_TAKER_SHARE else window
         window = cut_away(window, self._spans, rng) if is_televised else window
         time = window.time
         counts = self._checked[nearest(self._motion.time, time)]

@@ -22,7 +22,8 @@ from playstate.train.status.targets import StatusSource, status_loss
 
 STEPS = 600
 _PACE_MATCHES = 6  # simulated, for the long stoppages that a few real minutes lack
-SETTINGS = StatusSettings(start_delay_s=0.4)
+# Chosen on real play with networks that had seen only simulation, and on spoiled tracks.
+SETTINGS = StatusSettings(pace_share=0.4, dead_bias=0.8, start_delay_s=0.4)
 START = "status-simulated"
 # A few dozen real stoppages are soon learnt by heart, so the network is only nudged towards them.
 _RECIPE = Recipe(
