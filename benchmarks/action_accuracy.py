@@ -87,9 +87,12 @@ that playstate finds; in cross-validation, with {status}."""
 Answer = tuple[pl.DataFrame, pl.DataFrame]  # actions and candidates
 
 
-# The steps of the positions, ball and one-team networks, and the simulated share. The first stage
-# has no Bundesliga, so that all folds share it.
-STAGES = ((2200, 900, 800, 0.7), (4000, 900, 2400, None))
+# The first has no Bundesliga, so that all folds share it.
+STAGES = (
+    {"steps": 2200, "ball_steps": 900, "one_team_steps": 800, "simulated_share": 0.7},
+    {"steps": 4000, "ball_steps": 900, "one_team_steps": 2400},
+    {"steps": 900, "imitates": False},
+)
 
 
 class Trainer:
@@ -140,14 +143,14 @@ class Trainer:
         model, trial = self.shipped("actions-simulated"), self.options.steps
 
         def train(index: int) -> Model:
-            *steps, simulated_share = STAGES[index]
-            stage = Stage(*(trial or each for each in steps), simulated_share)
-            return train_stage([real] * index + [read_labelled(folders[1])], stage, model)
+            brief = {name: trial for name in STAGES[index] if trial and name.endswith("steps")}
+            matches = [real] * (index > 0) + [read_labelled(folders[1])]
+            return train_stage(matches, Stage(**STAGES[index] | brief), model)
 
         for index in range(len(STAGES)):
-            name = f"default-{trial or 'usual'}-steps-stage-{index + 1}" + f"-{fold}" * index
+            name = f"default-{trial or 'usual'}-steps-stage-{index + 1}" + f"-{fold}" * (index > 0)
             model = cached(self.options.cache, name, folders, partial(train, index))
-        settings = model.card.settings | {"steps": [trial or each[0] for each in STAGES]}
+        settings = model.card.settings | {"steps": [trial or each["steps"] for each in STAGES]}
         model = replace(model, card=replace(model.card, settings=settings))
         return for_real_play(model, self.shipped(SEQUENCES))
 

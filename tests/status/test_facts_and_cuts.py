@@ -132,3 +132,7 @@ def test_a_spare_ball_beside_the_pitch_stops_nothing():
     ball = np.where(within(period.time, np.array([590, 594]))[:, None], (0, 38, 0), period.ball)
     match = replace(match, periods=(replace(period, ball=ball.astype("float32")),))
     assert len(stoppages((match, find_motion(match)))) == 2
+
+
+def test_a_ball_that_rolls_out_stops_play_at_the_line_though_the_players_gave_up_before():
+    assert stoppages(demo(use_ball=True))[-1].start == pytest.approx(539.92, abs=0.3)

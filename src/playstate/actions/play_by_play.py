@@ -20,7 +20,7 @@ from playstate.actions.possessions import (
 from playstate.actions.settings import ActionSettings
 from playstate.actions.spells import Spell
 from playstate.core.arrays import Bools, Floats, Ints, calibrated, nearest
-from playstate.core.game import ACTIONS
+from playstate.core.game import ACTIONS, AFTER_GOING_OUT
 from playstate.core.match import Period
 from playstate.core.rules import DRIVE, lasts_as_drive
 from playstate.motion import Motion
@@ -32,7 +32,6 @@ _CANDIDATES_PER_ACTION = 1.85
 _PLAYED = [ACTIONS.index(name) for name in ("pass", "cross", "throw_in", "header")]
 _RARE = ("shot", "header")
 _SAME_ACTION = ["column", "action", "time"]
-_AFTER_GOING_OUT = ("throw_in", "goal_kick", "corner")
 
 
 def play_by_play(
@@ -141,7 +140,7 @@ class _RowMaker:
         last_frames = np.array([spell.stop - 1 for spell in self.spells])
         still_has_ball = (own.last == last_frames[own.spell]) & ~is_restart
         if self.settings.endings:  # a ball that went out was played, however late that is seen
-            still_has_ball &= ~np.isin(self._next_restarts(own), (*_AFTER_GOING_OUT, "kick_off"))
+            still_has_ball &= ~np.isin(self._next_restarts(own), (*AFTER_GOING_OUT, "kick_off"))
         kinds[still_has_ball] = np.eye(len(ACTIONS))[NO_ACTION]
         chance = self.decoded.releases[own.last, own.column].astype(float)
         chance *= own.are_best | ~is_drive  # the end of a drive off the path is only a guess
@@ -194,7 +193,7 @@ class _RowMaker:
         cases = {
             "complete": reaches_mate,
             "lost": own.after != NOBODY,
-            "out": np.isin(self._next_restarts(own), _AFTER_GOING_OUT),
+            "out": np.isin(self._next_restarts(own), AFTER_GOING_OUT),
         }
         return pl.Series(np.select(list(cases.values()), list(cases), "")).replace("", None)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 ACTIONS = ("drive", "pass", "cross", "throw_in", "shot", "header", "tackle", "block")
 KICKS = ("pass", "cross", "throw_in", "shot", "header")
 RESTARTS = ("kick_off", "goal_kick", "free_kick", "corner", "penalty", "throw_in", "drop_ball")
+AFTER_GOING_OUT = ("throw_in", "goal_kick", "corner")
 # Outcomes that only a reviewer or a provider gives. With one of the second, a header is a shot.
 GOAL_OUTCOMES = ("goal", "own_goal")
 SHOT_OUTCOMES = ("goal", "saved", "missed", "blocked")

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from playstate.core import tables
-from playstate.core.game import SHORTEST_DRIVE_S
+from playstate.core.game import AFTER_GOING_OUT, SHORTEST_DRIVE_S
 from playstate.core.match import Match
 from playstate.events.holds import Drive, Hold, HoldFinder
 from playstate.events.identities import NOBODY
@@ -19,7 +19,6 @@ from playstate.status.result import Status, Stoppage
 
 _UNPLACED_CONFIDENCE = 0.5
 _LONGEST_FLIGHT_S = 10.0
-_AFTER_GOING_OUT = ("throw_in", "goal_kick", "corner")
 _ROWS = {
     **dict.fromkeys(("time", "end", "confidence", "to_time"), pl.Float64),
     **dict.fromkeys(("team", "column", "to_column", "receiver"), pl.Int64),
@@ -95,7 +94,7 @@ def _rows(
             outcome = "lost"
         elif following.column != kick.column:
             outcome = "complete"
-    elif not following and stoppage and stoppage.restart in _AFTER_GOING_OUT:
+    elif not following and stoppage and stoppage.restart in AFTER_GOING_OUT:
         outcome = "out"
     # Providers seldom tell a ball that went out from one that was lost.
     if kick.kind != "shot" and (not kick.outcome or (kick.outcome, outcome) == ("lost", "out")):

@@ -11,10 +11,10 @@ from typing import Any
 
 import polars as pl
 
+from playstate.core.game import AFTER_GOING_OUT
 from playstate.core.recording import Recording
 from playstate.export.job import Job
 from playstate.measures.goals import goals_table
-from playstate.measures.plays import OUT_OF_PLAY
 
 _LABELS = {
     "drive": "DRIVE",
@@ -68,7 +68,9 @@ def _actions(plays: pl.DataFrame) -> Iterator[Spot]:
 
 def _stoppages(job: Job) -> Iterator[Spot]:
     """The team that does not restart has put the ball out."""
-    for each in job.results.stoppages.filter(pl.col("restart").is_in(OUT_OF_PLAY)).rows(named=True):
+    for each in job.results.stoppages.filter(pl.col("restart").is_in(AFTER_GOING_OUT)).rows(
+        named=True
+    ):
         if team := job.results.rival(each["team"]):
             yield each["period"], each["start"], "OUT", team, each["confidence"]
     for goal in goals_table(job.results).drop_nulls("team").rows(named=True):

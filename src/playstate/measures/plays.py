@@ -6,12 +6,11 @@ from typing import Any
 
 import polars as pl
 
-from playstate.core.game import KICKS, SHOT_OUTCOMES
+from playstate.core.game import AFTER_GOING_OUT, KICKS, SHOT_OUTCOMES
 from playstate.core.results import Results
 from playstate.measures.goals import actions_with_goals
 
 PASSES = ("pass", "cross", "throw_in", "header")
-OUT_OF_PLAY = ("throw_in", "goal_kick", "corner")
 # A restart's kick is this near its stoppage's end, even when a person has moved one of them.
 _RESTART_REACH_S = 1.0
 # No ball runs longer from one touch to the next, or to a stoppage, so there is a gap between them.
@@ -101,4 +100,4 @@ def _success(
         return following["team"] == action["team"]
     if stoppage and stoppage["team"] and action["action"] == "drive":
         return stoppage["team"] == action["team"]
-    return False if stoppage and stoppage["restart"] in OUT_OF_PLAY else None
+    return False if stoppage and stoppage["restart"] in AFTER_GOING_OUT else None

@@ -7,10 +7,10 @@ import polars as pl
 
 from playstate.core import tables
 from playstate.core.arrays import Floats
+from playstate.core.game import AFTER_GOING_OUT
 from playstate.core.results import Results
 from playstate.measures.effective_time import spells
 from playstate.measures.ownership import controlled_touches, owners
-from playstate.measures.plays import OUT_OF_PLAY
 from playstate.measures.tracks import Tracks
 from playstate.motion import Motion
 
@@ -20,7 +20,7 @@ COLUMNS = pl.Schema(
     | dict.fromkeys(("x", "y", "end_x", "end_y", "progress_m"), pl.Float64)
     | {"restart": pl.String, "shots": pl.Int64}
 )
-_ENDINGS = dict.fromkeys(OUT_OF_PLAY, "out") | {"free_kick": "foul", "penalty": "foul"}
+_ENDINGS = dict.fromkeys(AFTER_GOING_OUT, "out") | {"free_kick": "foul", "penalty": "foul"}
 # A possession lasts through a blink of the camera, and a stoppage borders on play this near it.
 _BLINK_S = 2.0
 _BORDER_S = 1.0

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from playstate.core.game import GOAL_OUTCOMES
+from playstate.core.game import AFTER_GOING_OUT, GOAL_OUTCOMES
 from playstate.review.draft import Draft
 from playstate.review.identities import Identities
 from playstate.review.items import SAME_MOMENT_S, Item, Who, clock
@@ -12,7 +12,6 @@ _CONTEXT_S = 30.0
 _LONGEST_FLIGHT_S = 7.0
 _LONGEST_STRETCH_S = 10.0
 _PLAYED = ("pass", "cross", "throw_in", "header")
-_OUT_OF_PLAY = ("throw_in", "goal_kick", "corner")
 _AT_GOAL = ("saved", "missed", "blocked")  # only a provider's events say these
 
 
@@ -60,7 +59,9 @@ def _played_to(identities: Identities, touch: Item, after: Item | None) -> Item:
         return touch
     is_played = touch.label in _PLAYED
     if after.kind == "stoppage":
-        return replace(touch, outcome="out" if is_played and after.label in _OUT_OF_PLAY else None)
+        return replace(
+            touch, outcome="out" if is_played and after.label in AFTER_GOING_OUT else None
+        )
     touch = replace(touch, end_x=after.x, end_y=after.y)
     (team, player), (next_team, receiver) = identities.of(touch), identities.of(after)
     is_same_player = after.who == touch.who or (player and (team, player) == (next_team, receiver))

@@ -20,6 +20,8 @@ _LOST_S = 4.0  # behind the boards, say
 _LEAVING_MS = 35.0
 _SAME_MOMENT_S = 1.0
 _WHISTLED_FIRST = 0.01
+# A track may stop or vanish a little short of the line.
+_LONGEST_ROLL_S, _LEAST_ROLL_MS, _AT_LINE_M = 5.0, 1.0, 1.5
 
 
 def ball_logits(motion: Motion, stride: int, dead: Floats, known: Bools) -> Floats:
@@ -53,6 +55,15 @@ def plainly_out(motion: Motion) -> Floats:
     return motion.time[np.array(spans, int).reshape(-1, 2)]
 
 
+def reaches_line(motion: Motion, stopped: float, latest: float) -> float:
+    """When a ball that is still rolling as the players stop gets to a line; otherwise `stopped`."""
+    first, stop = np.searchsorted(motion.time, [stopped, min(stopped + _LONGEST_ROLL_S, latest)])
+    speed, beyond = _speed_and_beyond(motion, slice(first, stop))
+    ended = np.flatnonzero(~((speed > _LEAST_ROLL_MS) & (beyond < 0)))
+    is_at_line = len(ended) and ended[0] > 0 and beyond[ended[0]] > -_AT_LINE_M
+    return float(motion.time[first + ended[0]]) if is_at_line else stopped
+
+
 def line_odds(motion: Motion, out: Floats, stopped: float) -> Floats:
     """(restarts,): the line that the ball crossed as play stopped decides what can follow."""
     crossed = out[abs(out[:, 0] - stopped) < _SAME_MOMENT_S, 0]
@@ -64,10 +75,10 @@ def line_odds(motion: Motion, out: Floats, stopped: float) -> Floats:
     return np.where(np.isin(RESTARTS, follows), 1, _WHISTLED_FIRST)
 
 
-def _speed_and_beyond(motion: Motion) -> tuple[Floats, Floats]:
+def _speed_and_beyond(motion: Motion, frames: slice = slice(None)) -> tuple[Floats, Floats]:
     """The speed up to the next frame, and the metres beyond the nearest line."""
     assert motion.ball is not None
-    place = motion.ball[:, :2]
+    place = motion.ball[frames, :2]
     speed = length(np.diff(place, axis=0, append=place[-1:])) * motion.rate_hz
     beyond = abs(place) - np.array([motion.pitch.length, motion.pitch.width]) / 2
     return speed, beyond.max(axis=1)

@@ -7,10 +7,11 @@ from functools import partial
 import numpy as np
 
 from playstate.core.arrays import Bools, Ints, calibrated, nearest, runs, sigmoid
+from playstate.core.game import AFTER_GOING_OUT, RESTARTS
 from playstate.core.match import Period
 from playstate.motion import Motion
 from playstate.motion.ball import time_touches
-from playstate.status.ball import line_odds
+from playstate.status.ball import line_odds, reaches_line
 from playstate.status.decoder import DecodedStatus
 from playstate.status.evidence import STEP_S, StatusEvidence
 from playstate.status.facts import KnownRestart
@@ -44,6 +45,9 @@ def halts_of(
     halts = []
     for index, (start, end) in enumerate(_times(period, evidence, decoded.spans, delay_s)):
         stop, sureness = int(decoded.spans[index, 1]), confidence[index]
+        went_out = decoded.restart[index, np.isin(RESTARTS, AFTER_GOING_OUT)].sum() > 0.5
+        if is_real and went_out and motion.ball is not None:
+            start = reaches_line(motion, start, end - settings.shortest_stoppage_s)
         parts = _seen_parts(motion, known, start, end, SHORTEST_CUT_S * is_real)
         is_shown = parts and parts[-1][1] == end and stop < len(evidence.time)
         if stop not in given:

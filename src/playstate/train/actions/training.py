@@ -41,18 +41,20 @@ SETTINGS = ActionSettings(
     rare_class_odds=2.2,
 )
 _BALL_STEPS_SHARE = 0.4  # reading a ball is much the easier job
+_FINISHING_SHARE = 0.2  # on given play alone, as imitated touches are less true than real ones
 _MOST_IMITATIONS = 5000
 
 
 @dataclass(frozen=True)
 class Stage:
-    """One run of training. Only with `one_team_steps` has the model a network for one team."""
+    """One run of training. A network with no steps stays as it was, if there is one."""
 
     steps: int
-    ball_steps: int
+    ball_steps: int = 0
     one_team_steps: int = 0
     simulated_share: float | None = None  # by default, each network's own
     seed: int = 0
+    imitates: bool = True
 
 
 @dataclass(frozen=True)
@@ -86,8 +88,14 @@ def train_actions(
     """Adapts `start` to the matches. With no `start` and no matches, it pretrains on simulation."""
     choose_device(device)
     steps = steps or usual_steps(STEPS, matches)
-    stage = Stage(steps, max(1, round(steps * _BALL_STEPS_SHARE)), 0, simulated_share, seed)
-    return train_stage(matches, stage, starting_model(start, "actions"), device, progress)
+    finishing = int(steps * _FINISHING_SHARE) if matches and simulated_share != 0 else 0
+    ball_steps = max(1, round(steps * _BALL_STEPS_SHARE))
+    stage = Stage(steps - finishing, ball_steps, 0, simulated_share, seed)
+    model = train_stage(matches, stage, starting_model(start, "actions"), device, progress)
+    if finishing:
+        stage = Stage(finishing, simulated_share=simulated_share, seed=seed, imitates=False)
+        model = train_stage(matches, stage, model, device, progress)
+    return replace(model, card=replace(model.card, settings=model.card.settings | {"steps": steps}))
 
 
 def train_stage(
@@ -98,7 +106,7 @@ def train_stage(
     progress: Progress = silent,
 ) -> Model:
     is_real_football = bool(matches) and stage.simulated_share != 0
-    imitated = _imitated(matches, stage, progress) if is_real_football else []
+    imitated = _imitated(matches, stage, progress) if is_real_football and stage.imitates else []
 
     def train(
         network: _Network, given: Sequence[LabelledMatch], steps: int, start: Model | None
@@ -125,12 +133,14 @@ def train_stage(
             progress=progress,
         )
 
-    parts = train(_POSITIONS, matches, stage.steps, start)
+    kept = (f"{_BALL.name}.", f"{ONE_TEAM}.") if is_real_football else f"{_BALL.name}."
+    parts = (
+        {name: part for name, part in start.parts.items() if name.startswith(kept)} if start else {}
+    )
+    parts |= train(_POSITIONS, matches, stage.steps, start)
     with_ball = [each for each in matches if each.match.has_ball]
-    if start is None or with_ball:
+    if stage.ball_steps and (start is None or with_ball):
         parts |= train(_BALL, with_ball, stage.ball_steps, start)
-    else:
-        parts |= {name: part for name, part in start.parts.items() if name.startswith("ball.")}
     if start and stage.one_team_steps:
         own = replace(start, parts={f"{ONE_TEAM}.npz": parts["positions.npz"]} | start.parts)
         parts |= train(
