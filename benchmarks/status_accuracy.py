@@ -45,6 +45,7 @@ from playstate.motion import find_motion
 from playstate.status import find_status, stoppage_table
 
 FOLDS = 4
+SIMULATED_SHARES = (None, 0.4)  # of each stage of our training; None is the usual one
 ROWS = {
     "lang-lr": "Lang: logistic regression",
     "lang-dt": "Lang: decision tree",
@@ -108,17 +109,24 @@ class Trainer:
             )
             return self._cached(f"{method}-{fold}", ["bundesliga"], train)
 
-        def train_ours() -> Model:
-            from playstate.train.status.training import train_status
+        return self.ours(block)
 
-            steps = {"steps": self.options.steps} if self.options.steps else {}
-            broadcast = read_labelled(self.options.folders / "broadcast")
-            return train_status(
-                [rest, broadcast], start=self.shipped("status-simulated"), seed=0, **steps
-            )
+    def ours(self, block: Block | None = None) -> Model:
+        """As the shipped model is made. A block of None holds nothing out."""
+        from playstate.train.status.training import train_status
 
-        name = f"default-{self.options.steps or 'usual'}-steps-{fold}"
-        return self._cached(name, ["bundesliga", "broadcast"], train_ours)
+        real = self.real if block is None else all_but(block, self.real)
+        fold, trial = "all" if block is None else fold_name(block), self.options.steps
+        model = self.shipped("status-simulated")
+
+        def train(simulated_share: float | None) -> Model:
+            matches = [real, read_labelled(self.options.folders / "broadcast")]
+            return train_status(matches, start=model, steps=trial, simulated_share=simulated_share)
+
+        for index, share in enumerate(SIMULATED_SHARES):
+            name = f"default-{trial or 'usual'}-steps-stage-{index + 1}-{fold}"
+            model = self._cached(name, ["bundesliga", "broadcast"], partial(train, share))
+        return model
 
     def _cached(self, name: str, folders: list[str], train: Callable[[], Model]) -> Model:
         return cached(self.options.cache, name, [self.options.folders / f for f in folders], train)

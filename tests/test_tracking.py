@@ -100,7 +100,7 @@ def test_the_folder_says_that_it_came_from_video_and_how_much_was_seen(film, fol
     assert summary["data_quality"]["reading"]["from_video"]["pitch_in_view_share"] == 1
     assert "Tracked from video. The pitch was in view for 100% of the time" in report
     assert "<h2>Teams</h2>" in report and "Passing networks" not in report
-    quoted = [each["data"] for each in summary["input"]["accuracy"] if each["task"] == "actions"]
+    quoted = [each["data"] for each in summary["input"]["accuracy"]]
     assert quoted and all(each.endswith("real video is likely to be worse") for each in quoted)
     assert "simulated" in report
     assert report.count("Metrica") == sum("Metrica" in each for each in quoted)

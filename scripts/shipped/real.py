@@ -8,7 +8,7 @@ import sequence_accuracy
 import status_accuracy
 
 import make_training_folders
-from playstate import read_labelled, train_actions, train_status
+from playstate import train_actions, train_status
 from playstate.core.disk import file_checksum
 from playstate.train.actions.sequences import train_sequences
 from playstate.train.actions.training import SEQUENCES
@@ -34,9 +34,7 @@ def folders(build):
 
 
 def status(build):
-    matches = [read_labelled(folders(build) / name) for name in MATCHES]
-    start = build.model("status-simulated")
-    return train_status(matches, start=start, steps=build.steps(), progress=build.progress)
+    return status_accuracy.Trainer(options(build, "status"), build.model).ours()
 
 
 def sequences(build):

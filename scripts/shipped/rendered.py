@@ -22,6 +22,7 @@ SETTINGS = {
         "brief_play": 0.0,
         "start_delay_s": 0.0,
         "edges": 0.6,
+        "unseen_edge": 0.0,
         "dead_bias": 0.0,
         "per_stoppage": 1.5,
     },

@@ -87,7 +87,7 @@ def test_the_opponent_has_it_while_a_team_alone_has_no_touch():
         (40, "home", "drive", {"end": 50}),
     )
     results = with_play(*touches, base=one_team())
-    assert spells(results)[:3] == [(0, "home"), (11.2, "opponent"), (40, "home")]
+    assert spells(results)[:3] == [(0, "home"), (10.8, "opponent"), (40, "home")]
     assert results.possessions["passes"][:2].to_list() == [1, None]
     assert results.team_figures["team", "pass_completion", "shots"].rows() == [("home", None, None)]
 

@@ -126,3 +126,8 @@ def test_a_vests_own_speed_is_used_and_kept_in_the_folder(tmp_path, heading, uni
 def test_a_speed_that_the_positions_contradict_is_not_used(speeds):
     found = from_vests(as_vests(SQUAD), speed=pl.Series(speeds))
     assert found.players.equals(from_vests(as_vests(SQUAD)).players)
+
+
+def test_a_slow_feed_s_runner_does_not_stop_dead_after_the_last_update():
+    run = one_runner(np.linspace(-40, 40, 109))
+    assert positions(slow_updates(run, None, 1))[-8:] == pytest.approx(run.xy[-8:], abs=0.05)

@@ -15,6 +15,7 @@ from playstate.models.file import load_model
 from playstate.motion import find_motion
 from playstate.read import read_match
 from playstate.status import find_status
+from playstate.status.places import is_set_for_penalty
 
 MODEL = load_model("status")
 GOAL, GOAL_KICK = (469.28, 520.64), (539.92, 553.6)  # away scores; by the league's own status
@@ -136,3 +137,19 @@ def test_a_spare_ball_beside_the_pitch_stops_nothing():
 
 def test_a_ball_that_rolls_out_stops_play_at_the_line_though_the_players_gave_up_before():
     assert stoppages(demo(use_ball=True))[-1].start == pytest.approx(539.92, abs=0.3)
+
+
+def test_one_player_at_the_spot_and_a_crowd_at_the_edge_is_a_penalty():
+    _, (motion,) = demo()
+    taker = np.flatnonzero(~motion.keeper)[0]
+    way = motion.attack[taker]
+    scene = np.column_stack([np.full(22, 35 * way), np.linspace(-15, 15, 22)])
+    scene[taker] = (40 * way, 0)
+    with_a_marker = scene.copy()
+    with_a_marker[np.flatnonzero(~motion.keeper)[-1]] = (44 * way, 3)
+    places = np.stack([scene, with_a_marker, scene])
+    speeds = np.zeros_like(places)
+    speeds[2] = 4  # a striker through on goal, and the others in pursuit
+    staged = replace(motion, position=places, velocity=speeds)
+    assert is_set_for_penalty(staged, np.arange(3)).tolist() == [True, False, False]
+    assert not is_set_for_penalty(motion, np.arange(len(motion.time))).any()

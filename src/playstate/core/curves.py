@@ -20,4 +20,4 @@ def curve(time: Floats, points: np.ndarray, at: Floats, longest_s: float) -> np.
 
     share = (at - time[left]) / span
     bend = (slope(left) - chord) * (1 - share) - (slope(right) - chord) * share
-    return points[left] + share * chord + share * (1 - share) * bend
+    return points[left] + share * chord + share * (1 - share).clip(0) * bend

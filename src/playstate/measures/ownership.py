@@ -40,7 +40,7 @@ class OwnershipSettings:
 
 
 BOTH_TEAMS = OwnershipSettings(touch=3.0, shape=0.4)
-ONE_TEAM = OwnershipSettings(touch=4.0, shape=0.5)
+ONE_TEAM = OwnershipSettings(touch=4.0, shape=0.3, flight_s=1.6)
 FEW_TOUCHES = OwnershipSettings(touch=4.0, shape=1.0, idle=0.0, gain=2.0)
 
 

@@ -44,9 +44,8 @@ def decode_status(evidence: StatusEvidence, settings: StatusSettings) -> Decoded
     may_stop = np.flatnonzero((seconds >= settings.shortest_stoppage_s) & (dead_score > -12))
     spans = np.column_stack([first, stop])[may_stop]
     restart = _restart_settings(evidence, spans, is_whole[may_stop] & settings.usual_durations)
-    edges = (
-        np.append(0, evidence.starts[1:])[spans[:, 0]] + np.append(evidence.ends, 0)[spans[:, 1]]
-    )
+    edges = np.append(settings.unseen_edge, evidence.starts[1:])[spans[:, 0]]
+    edges += np.append(evidence.ends, settings.unseen_edge)[spans[:, 1]]
     stoppage_score = dead_score[may_stop] + settings.edges * edges + settings.per_stoppage
     stoppage_score += np.log(restart.sum(axis=1))
 

@@ -13,7 +13,7 @@ from playstate.models.pieces import run_in_pieces
 from playstate.motion import RATE_HZ, Motion
 from playstate.status.ball import ball_logits, plainly_out
 from playstate.status.pace import pace_logits
-from playstate.status.places import place_fit
+from playstate.status.places import is_set_for_penalty, place_fit
 from playstate.status.settings import StatusSettings
 
 STRIDE = 2
@@ -23,6 +23,8 @@ _MARGIN_FRAMES = 68
 _HOPELESS_LOGIT = -2.0
 _MOST_NETWORK_LOGIT = 5.0
 SUREST_LOGIT = 6.0
+_RUN_UP_S = 3.5
+_AT_A_PENALTY = np.log(np.where(np.array(RESTARTS) == "penalty", 0.94, 0.01))
 # By motion, the last model and its evidence, as a match is decoded again once more is known of it.
 _KEPT: "WeakKeyDictionary[Motion, tuple[Model, StatusEvidence]]" = WeakKeyDictionary()
 
@@ -70,6 +72,9 @@ def _weigh(motion: Motion, known: Bools, model: Model) -> StatusEvidence:
     restart = log_softmax(outputs["restart"] * known[:, None])
     # Only a dead ball is restarted, so the rest of the time is not worth checking.
     near = np.flatnonzero(np.maximum(dead, ends) > _HOPELESS_LOGIT)
+    # Penalties are too rare for the network to know, and the laws make their scene unmistakable.
+    set_for_penalty = near[is_set_for_penalty(motion, near * STRIDE)]
+    restart[within(time, time[set_for_penalty, None] + [0, _RUN_UP_S])] = _AT_A_PENALTY
     fit = place_fit(motion.position[::STRIDE][near], motion.attack, motion.pitch)
     restart[near] += fit.max(axis=-1).T
     return StatusEvidence(

@@ -6,6 +6,8 @@ from playstate.core.arrays import Bools, Floats, Ints, length
 from playstate.core.game import (
     GOAL_AREA_DEPTH_M,
     GOAL_AREA_HALF_WIDTH_M,
+    PENALTY_AREA_DEPTH_M,
+    PENALTY_AREA_HALF_WIDTH_M,
     PENALTY_SPOT_M,
     RESTARTS,
     Pitch,
@@ -18,6 +20,7 @@ _SLACK_M = 3.0
 _KICK_OFF = RESTARTS.index("kick_off")
 _MOST_OVER_HALFWAY = 2
 _DEEPEST_AT_KICK_OFF_M = 31.0
+_WAITING_MS, _FEWEST_WAITING = 1.5, 5
 # How far from halfway the players in view are, on average, and the spread of that.
 _CROWD_M = {"kick_off": (5, 11), "penalty": (33, 6), "corner": (38, 10)}
 
@@ -49,6 +52,22 @@ def is_lined_up(motion: Motion, frames: Ints) -> Bools:
     are_enough = (np.min(in_view, axis=0) >= 4) & (np.sum(in_view, axis=0) >= 8)
     are_in_place = ((x > _SLACK_M).sum(axis=-1) <= 1) & ~(x < -_DEEPEST_AT_KICK_OFF_M).any(axis=-1)
     return are_enough & are_in_place & ((abs(x) < _SLACK_M).sum(axis=-1) >= 2)
+
+
+def is_set_for_penalty(motion: Motion, frames: Ints) -> Bools:
+    """One player is alone in the area, near the spot, and a crowd waits at its edge."""
+    position = motion.position[frames][:, ~motion.keeper]
+    is_slow = length(motion.velocity[frames][:, ~motion.keeper]) < _WAITING_MS
+    is_set = np.zeros(len(frames), bool)
+    for way in (1, -1):
+        depth, wide = motion.pitch.length / 2 - way * position[..., 0], abs(position[..., 1])
+        is_inside = (depth < PENALTY_AREA_DEPTH_M - 1) & (wide < PENALTY_AREA_HALF_WIDTH_M - 1)
+        may_take = is_inside & (depth > GOAL_AREA_DEPTH_M) & (wide < _SLACK_M)
+        may_take &= motion.attack[~motion.keeper] == way
+        waits = is_slow & (depth < PENALTY_AREA_DEPTH_M + 7) & (wide < PENALTY_AREA_HALF_WIDTH_M)
+        is_alone = (is_inside.sum(axis=1) == 1) & may_take.any(axis=1)
+        is_set |= is_alone & ((waits & ~is_inside).sum(axis=1) >= _FEWEST_WAITING)
+    return is_set
 
 
 def place_fit(position: Floats, attack: Floats, pitch: Pitch) -> Floats:

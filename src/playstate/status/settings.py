@@ -11,6 +11,7 @@ class StatusSettings:
 
     frames_per_s: float = 0.4  # neighbouring frames repeat each other, so each counts for little
     edges: float = 0.5
+    unseen_edge: float = 0.0  # the logit of a start or an end that lies outside the file
     per_stoppage: float = 3.0
     brief_play: float = 14.0  # the cost of a free kick whose play ends at once, for no clear cause
     pace_share: float = 0.25  # of the second opinion in `pace`; the rest is the network's

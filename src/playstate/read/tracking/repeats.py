@@ -103,6 +103,8 @@ def mend_track(
         np.abs(np.angle(after * next_after.conj())) < 0.4
     )
     is_last, seconds = np.isinf(resumes), time[last] - time[first]
+    # The file may end while a slow feed's next update is due. Nobody has stopped dead then.
+    is_late |= is_last & (seconds <= longest_s) & _updates_slowly(counts)
     is_held = ~is_short & ~is_cut & ~is_placed & (np.abs(after) > far_m) & ~sets_off
     is_held |= is_cut & ~is_last & (np.abs(before) > far_m)
     is_held |= seconds > np.where(is_last, _LONGEST_LAST_STAND_S, _LONGEST_STAND_S)

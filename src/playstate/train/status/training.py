@@ -23,7 +23,7 @@ from playstate.train.status.targets import StatusSource, status_loss
 STEPS = 600
 _PACE_MATCHES = 6  # simulated, for the long stoppages that a few real minutes lack
 # Chosen on real play with networks that had seen only simulation, and on spoiled tracks.
-SETTINGS = StatusSettings(pace_share=0.4, dead_bias=0.8, start_delay_s=0.4)
+SETTINGS = StatusSettings(unseen_edge=-4.0, pace_share=0.4, dead_bias=0.8, start_delay_s=0.4)
 START = "status-simulated"
 # A few dozen real stoppages are soon learnt by heart, so the network is only nudged towards them.
 _RECIPE = Recipe(
