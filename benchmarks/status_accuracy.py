@@ -45,7 +45,6 @@ from playstate.motion import find_motion
 from playstate.status import find_status, stoppage_table
 
 FOLDS = 4
-SIMULATED_SHARES = (None, 0.4)  # of each stage of our training; None is the usual one
 ROWS = {
     "lang-lr": "Lang: logistic regression",
     "lang-dt": "Lang: decision tree",
@@ -75,9 +74,9 @@ HEADLINES = {
 }
 METHOD_NOTE = """\
 Brackets hold 95% intervals, from resampling minutes of play. No model sees the ball but the one
-that says so. Ten outfield players are each team's in turn, pooled. The published models need all
-22 players, so they train on the Bundesliga minutes only; ours also learns from the broadcast match.
-Their parameters and filter are searched once, on all those minutes, and reused in each fold, which
+that says so. Ten outfield players are each team's in turn, pooled. All train on the Bundesliga
+minutes; ours also learns from simulation. The published models'
+ parameters and filter are searched once, on all those minutes, and reused in each fold, which
 favours them a little."""
 
 Answer = tuple[pl.DataFrame, pl.DataFrame]  # stoppages and status
@@ -97,7 +96,7 @@ class Trainer:
             return self.shipped("status")
         from playstate.published.lang.training import train_lang
 
-        return self._cached(method, ["bundesliga"], partial(train_lang, [self.real], method))
+        return self._cached(method, partial(train_lang, [self.real], method))
 
     def without(self, block: Block, method: str) -> Model:
         rest, fold = all_but(block, self.real), fold_name(block)
@@ -107,29 +106,25 @@ class Trainer:
             train = partial(
                 train_lang, [rest], method, settings=self.for_test(method).card.settings
             )
-            return self._cached(f"{method}-{fold}", ["bundesliga"], train)
+            return self._cached(f"{method}-{fold}", train)
 
         return self.ours(block)
 
     def ours(self, block: Block | None = None) -> Model:
-        """As the shipped model is made. A block of None holds nothing out."""
+        """As the shipped model is made. A block of None holds nothing out.
+
+        The broadcast is left out. Television hardly shows a dead ball, so from that match a network
+        learns that tracking with a camera's faults means play.
+        """
         from playstate.train.status.training import train_status
 
         real = self.real if block is None else all_but(block, self.real)
-        fold, trial = "all" if block is None else fold_name(block), self.options.steps
-        model = self.shipped("status-simulated")
+        fold, steps = "all" if block is None else fold_name(block), self.options.steps
+        train = partial(train_status, [real], start=self.shipped("status-simulated"), steps=steps)
+        return self._cached(f"default-{steps or 'usual'}-steps-{fold}", train)
 
-        def train(simulated_share: float | None) -> Model:
-            matches = [real, read_labelled(self.options.folders / "broadcast")]
-            return train_status(matches, start=model, steps=trial, simulated_share=simulated_share)
-
-        for index, share in enumerate(SIMULATED_SHARES):
-            name = f"default-{trial or 'usual'}-steps-stage-{index + 1}-{fold}"
-            model = self._cached(name, ["bundesliga", "broadcast"], partial(train, share))
-        return model
-
-    def _cached(self, name: str, folders: list[str], train: Callable[[], Model]) -> Model:
-        return cached(self.options.cache, name, [self.options.folders / f for f in folders], train)
+    def _cached(self, name: str, train: Callable[[], Model]) -> Model:
+        return cached(self.options.cache, name, [self.options.folders / "bundesliga"], train)
 
 
 def views(truth: LabelledMatch, method: str) -> list[LabelledMatch]:

@@ -85,7 +85,7 @@ RECIPES = (
         CREDIT,
         status,
         partial(scores, status_accuracy),
-        data=DATA,
+        data=("bundesliga", "metrica"),
         needs=("status-simulated",),
     ),
     Recipe(

@@ -22,6 +22,7 @@ from playstate.status.settings import StatusSettings
 from playstate.status.television import SHORTEST_CUT_S
 
 _FIRST_TOUCH_REACH_S = 1.2
+_VAGUE_FRAMES = 4  # either side of a start that no ball times
 _SHORTEST_SEEN_S = 1.0
 _LINED_UP_CHANCE = 0.3
 _ORIGIN_WEIGHT = 0.5  # the network has seen some of it already
@@ -84,11 +85,12 @@ def _times(
     times = np.tile([period.time[0], period.time[-1] + period.frame_s], (len(spans), 1))
     for index, edge in np.argwhere((spans > 0) & (spans < len(evidence.time))):
         logits = (evidence.starts, evidence.ends)[edge]
-        around = slice(spans[index, edge] - 1, spans[index, edge] + 2)
+        is_vague = edge == 0 and delay_s > 0
+        reach = _VAGUE_FRAMES if is_vague else 1
+        around = slice(max(spans[index, edge] - reach, 0), spans[index, edge] + reach + 1)
         weights = sigmoid(logits[around]) ** 2 + 1e-12
-        times[index, edge] = np.average(evidence.time[around], weights=weights) + delay_s * (
-            edge == 0
-        )
+        times[index, edge] = np.average(evidence.time[around], weights=weights) + delay_s * is_vague
+    times[:, 0] = np.minimum(times[:, 0], times[:, 1] - STEP_S)
     times[:-1, 1] = np.minimum(times[:-1, 1], times[1:, 0] - STEP_S)
     return times.tolist()
 
