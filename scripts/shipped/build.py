@@ -68,6 +68,17 @@ class Build:
         model.save(self.output / f"{recipe.name}.model")
         return model
 
+    def rescore(self, recipe: Recipe) -> Model:
+        """Scores a model afresh, as after a change to a decoder or to a model that it needs."""
+        model = self.model(recipe.name)
+        rows = recipe.score(self, model) if recipe.score else []
+        if not model.card.built_from:  # cross-validation is of the recipe, which did not make it
+            rows = [row for row in rows if "cross-validated" not in str(row["data"])]
+        scores = model.card.scores | {"headlines": rows} if rows else model.card.scores
+        model = replace(model, card=replace(model.card, scores=scores))
+        model.save(self.output / f"{recipe.name}.model")
+        return model
+
     def _checksum(self, name: str) -> str:
         if name not in self._checksums:
             self._checksums[name] = folder_checksum(self.data / name)

@@ -26,6 +26,7 @@ def parse_options(arguments):
         "--work", type=Path, metavar="FOLDER", help="keeps what is trained, to resume"
     )
     parser.add_argument("--steps", type=int, help="for a trial: the steps of every training")
+    parser.add_argument("--rescore", action="store_true", help="score the models as they are")
     options = parser.parse_args(arguments)
     if unknown := set(options.names) - set(RECIPES):
         parser.error(f"there is no model {min(unknown)}: choose from {', '.join(RECIPES)}")
@@ -54,7 +55,7 @@ def main(arguments=None):
             report,
         )
         for recipe in options.recipes:
-            card = build.make(recipe).card
+            card = (build.rescore if options.rescore else build.make)(recipe).card
             print(f"Wrote {build.path(recipe.name)}", flush=True)
             for row in card.scores.get("headlines", ()):
                 print("  {measure}: {value}, on {data}".format(**row), flush=True)

@@ -71,3 +71,14 @@ def test_a_run_that_cannot_end_well_does_not_begin(command, capsys, words, cause
     with pytest.raises(SystemExit, match="2"):
         command.main(words)
     assert cause in capsys.readouterr().err
+
+
+def test_rescoring_changes_only_the_scores(command, tmp_path, monkeypatch):
+    rows = [{"measure": "F1", "value": 0.5, "data": "two games"}]
+    recipe = replace(command.RECIPES["actions"], train=None, score=lambda *_: rows, data=())
+    monkeypatch.setitem(command.RECIPES, "actions", recipe)
+    monkeypatch.setattr(command, "current_commit", lambda: "abc123")
+    command.main(["actions", "--rescore", "-o", str(tmp_path)])
+    shipped, model = load_model("actions"), load_model(tmp_path / "actions.model")
+    assert model.parts == shipped.parts
+    assert model.card == replace(shipped.card, scores={"headlines": rows})
