@@ -38,7 +38,7 @@ def digest(analysis: Analysis, title: str, folder: Path) -> str:
     if provider := summary["provider_status"]:
         facts.append(("Provider", _disagreement(provider)))
     if analysis.actions is not None:
-        facts.append(("Actions", _tally(analysis.actions["action"])))
+        facts.append(("Actions", _actions(analysis.actions["action"], summary["input"])))
     if analysis.players is not None and len(analysis.players):
         facts += _running(analysis.players)
     facts += _limits(summary["input"], has_actions=analysis.actions is not None)
@@ -82,15 +82,27 @@ def _story(results: Results) -> Iterator[tuple[str, str]]:
             yield "Possession", f"{first} {round(share, 2):.0%}, {second} {1 - round(share, 2):.0%}"
 
 
+def _actions(kinds: pl.Series, about: dict[str, Any]) -> str:
+    known = kinds.filter(~kinds.is_in(about["unknown_actions"]))
+    if len(known) == len(kinds):
+        return _tally(kinds)
+    partial = f"{len(kinds) - len(known)} of kinds that this input shows only in part"
+    return f"{_tally(known)}, and {partial}" if len(known) else partial
+
+
 def _limits(about: dict[str, Any], has_actions: bool) -> Iterator[tuple[str, str]]:
     if has_actions and about["unknown_actions"]:
         kinds = ", ".join(plural(term(action)) for action in about["unknown_actions"])
         yield "Unknown", f"The counts of {kinds}"
-    if not about["accuracy"]:
-        yield "Accuracy", "Not measured for this input"
     firsts = {row["task"]: row for row in reversed(about["accuracy"])}
     for rank, row in enumerate(reversed(firsts.values())):
         yield "" if rank else "Accuracy", f"{row['measure']}: {row['value']:.0%} on {row['data']}"
+    if not firsts:
+        yield "Accuracy", "Not measured for this input"
+    elif unscored := [
+        task for task in ("status", "actions")[: 1 + has_actions] if task not in firsts
+    ]:
+        yield "", f"The {unscored[0]} model's is not measured for this input"
 
 
 def _quoted(folder: Path) -> str:

@@ -34,7 +34,13 @@ INPUT_KINDS = {
         InputKind("camera_ball", "a camera's view, with the ball", _CHALLENGES),
         InputKind("camera", "a camera's view, with no ball", _CHALLENGES),
         InputKind("low_rate", "both teams, at a low rate", _CHALLENGES),
-        InputKind("one_team", "one team", _NEED_RIVALS, shows_lost_balls=False),
+        InputKind(
+            "one_team",
+            "one team",
+            _NEED_RIVALS,
+            shows_lost_balls=False,
+            caveat=", cut to one team with no ball",
+        ),
         InputKind(
             "one_team_low_rate",
             "one team, at a low rate",
