@@ -75,9 +75,8 @@ HEADLINES = {
 METHOD_NOTE = """\
 Brackets hold 95% intervals, from resampling minutes of play. No model sees the ball but the one
 that says so. Ten outfield players are each team's in turn, pooled. All train on the Bundesliga
-minutes; ours also learns from simulation. The published models'
- parameters and filter are searched once, on all those minutes, and reused in each fold, which
-favours them a little."""
+minutes; ours also learns from simulation. The published models' parameters and filter are
+searched once, on all those minutes, and reused in each fold, which favours them a little."""
 
 Answer = tuple[pl.DataFrame, pl.DataFrame]  # stoppages and status
 
