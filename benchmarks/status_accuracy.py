@@ -98,16 +98,13 @@ class Trainer:
         return self._cached(method, partial(train_lang, [self.real], method))
 
     def without(self, block: Block, method: str) -> Model:
-        rest, fold = all_but(block, self.real), fold_name(block)
-        if method.startswith("lang-"):
-            from playstate.published.lang.training import train_lang
+        if not method.startswith("lang-"):
+            return self.ours(block)
+        from playstate.published.lang.training import train_lang
 
-            train = partial(
-                train_lang, [rest], method, settings=self.for_test(method).card.settings
-            )
-            return self._cached(f"{method}-{fold}", train)
-
-        return self.ours(block)
+        settings = self.for_test(method).card.settings
+        train = partial(train_lang, [all_but(block, self.real)], method, settings=settings)
+        return self._cached(f"{method}-{fold_name(block)}", train)
 
     def ours(self, block: Block | None = None) -> Model:
         """As the shipped model is made. A block of None holds nothing out.

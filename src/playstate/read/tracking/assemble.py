@@ -46,7 +46,7 @@ def assemble(raw: RawTracking, options: ReadOptions) -> Match:
     source, dropped = raw.source, Counter(raw.dropped)
     lacks_teams = any(track.team == NO_TEAM for track in raw.tracks)
     if lacks_teams:
-        raw = replace(raw, tracks=give_teams(raw.tracks, options.roster, options))
+        raw = replace(raw, tracks=give_teams(raw.tracks, options))
     people, ball = _people_and_ball(raw, dropped)
     notes = list(raw.notes)
     if raw.units is None and are_swapped(source, people, knows_units=bool(options.units)):

@@ -95,7 +95,8 @@ def mend_track(
     is_placed = np.isin(resumes, () if placings is None else placings)
 
     catches_up = np.abs(after) > max(_CATCH_UP_STEPS * smallest_m, _LEAST_SHORT_CATCH_UP_M)
-    is_late = catches_up | _updates_slowly(counts)
+    is_slow_feed = _updates_slowly(counts)
+    is_late = catches_up | is_slow_feed
     is_late &= is_short & ~is_placed
     is_watch = is_slow(float(np.median(np.diff(time[:2000]))))
     far_m = max(_CATCH_UP_STEPS * smallest_m, _SETTING_OFF_M if is_watch else _LEAST_CATCH_UP_M)
@@ -104,7 +105,7 @@ def mend_track(
     )
     is_last, seconds = np.isinf(resumes), time[last] - time[first]
     # The file may end while a slow feed's next update is due. Nobody has stopped dead then.
-    is_late |= is_last & (seconds <= longest_s) & _updates_slowly(counts)
+    is_late |= is_last & (seconds <= longest_s) & is_slow_feed
     is_held = ~is_short & ~is_cut & ~is_placed & (np.abs(after) > far_m) & ~sets_off
     is_held |= is_cut & ~is_last & (np.abs(before) > far_m)
     is_held |= seconds > np.where(is_last, _LONGEST_LAST_STAND_S, _LONGEST_STAND_S)
@@ -116,7 +117,7 @@ def mend_track(
     is_near = (np.abs(after) > far_m) & (np.abs(after) < 3 * _CATCH_UP_STEPS * smallest_m)
     natural = np.maximum(natural, stood * (is_near & ~is_cut))
     is_no_stair = catches_up | (np.abs(after) > _COARSEST_ROUNDING_M)
-    if usual_s > _SLOWEST_UPDATES_S and _updates_slowly(counts) and is_no_stair.mean() > 0.5:
+    if usual_s > _SLOWEST_UPDATES_S and is_slow_feed and is_no_stair.mean() > 0.5:
         is_held, natural = ~is_late, np.zeros_like(natural)
     late = _repeats_of(first[is_late], last[is_late])
     held = _repeats_of((first + natural)[is_held], last[is_held])

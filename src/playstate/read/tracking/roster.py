@@ -116,8 +116,9 @@ def read_roster(source: Any, tracked: list[Player], options: ReadOptions) -> Ros
     )
 
 
-def give_teams(tracks: tuple[Player, ...], source: Any, options: ReadOptions) -> tuple[Player, ...]:
+def give_teams(tracks: tuple[Player, ...], options: ReadOptions) -> tuple[Player, ...]:
     """Players with no team get the roster's, or else are the home team."""
+    source = options.roster
     rows = [] if source is None else _rows(source, options, tracks, "home")
     teams = sorted({team_name(row["team"], (r["team"] for r in rows)) for row in rows}) or ["home"]
     loose = {track.id: track for track in tracks if track.team == NO_TEAM}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playstate.core.game import GOAL_HALF_WIDTH_M
+from playstate.core.game import AFTER_GOING_OUT, GOAL_HALF_WIDTH_M
 from playstate.train.simulate.script import HEADED, SHOTS, Play
 from playstate.train.simulate.state import (
     ATTACK,
@@ -18,7 +18,7 @@ from playstate.train.simulate.state import (
     on_pitch,
 )
 
-OVER_THE_LINE = ("throw_in", "corner", "goal_kick", "kick_off")
+OVER_THE_LINE = (*AFTER_GOING_OUT, "kick_off")
 _LOFTED = {"high_pass": 1, "cross": 0.7, "clearance": 0.75, "throw_in": 0.6, "head_pass": 0.6}
 _AIMLESS = ("touch", "clearance", "carry")
 _POINT_BLANK_M = 7.0

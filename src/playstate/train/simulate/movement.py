@@ -150,11 +150,10 @@ def _from_mates(state: State) -> Places:
 
 
 def _lull(state: State, focus: complex, team: int) -> float:
+    if state.script.now.kind == "carry":  # a duel is coming
+        return 0.0
     at_the_back = np.interp(focus.real * (1 - 2 * team), (-12, 20), (1, 0))
-    is_duel = state.script.now.kind == "carry"
-    return float(at_the_back * sigmoid(np.asarray(3 * (state.style.patience - state.tempo)))) * (
-        not is_duel
-    )
+    return float(at_the_back * sigmoid(np.asarray(3 * (state.style.patience - state.tempo))))
 
 
 def _with_runs(state: State, wish: Places, starts_per_s: Floats, forward: float = 1.3) -> Places:
