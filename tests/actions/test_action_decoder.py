@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 from straight_runs import straight_match
 
+from playstate.actions.endings import ending_fit
 from playstate.actions.evidence import CHANNELS, KINDS, LAST, NEXT, RECEIVES, RELEASES
 from playstate.actions.find import actions_from
 from playstate.actions.flight import flight_fit
 from playstate.actions.geometry import is_cross
 from playstate.actions.settings import ActionSettings
-from playstate.actions.spells import find_spells
+from playstate.actions.spells import Spell, find_spells
 from playstate.core.game import ACTIONS, Pitch
 from playstate.models.file import Card, Model, load_model
 from playstate.motion import find_motion
@@ -174,6 +175,14 @@ def test_a_ball_that_a_rival_gets_far_away_was_a_lost_pass():
     evidence[:, 1, KINDS.start + ACTIONS.index("drive")] = 6
     assert kicks(evidence, {1: (0, 0), 14: (6, 0)})[0] == ("1", "pass")
     assert kicks(evidence, {1: (0, 0), 14: (1, 0)})[0][0] == "14"
+
+
+@pytest.mark.parametrize(("restarters", "is_ours"), [(None, True), (0, False)])
+def test_a_goal_kick_says_whether_a_team_alone_touched_the_ball_last(restarters, is_ours):
+    alone = replace(MOTION, team=np.zeros(22, int))
+    spell = Spell(0, 15, None, Stoppage(3, 10, 0.9, "goal_kick", restarters))
+    ours, unseen = ending_fit(alone, spell, np.array([10, 10]), np.array([1, 22]))
+    assert (ours > unseen) == is_ours and ours != unseen
 
 
 def test_one_team_alone_gets_no_class_that_it_cannot_show():

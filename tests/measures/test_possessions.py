@@ -80,6 +80,12 @@ def test_it_lasts_through_a_blink_but_not_through_a_long_gap():
     ]
 
 
+def test_a_team_alone_keeps_a_ball_that_it_sends_rolling_out():
+    touches = (0, "home", "drive", {"end": 9}), (9, "home", "pass", {"outcome": "out"})
+    results = with_play(*touches, stoppages=[(15, 30, "goal_kick", None)], base=one_team())
+    assert results.possessions["start", "end", "team", "ended"].row(0) == (0, 15, "home", "out")
+
+
 def test_the_opponent_has_it_while_a_team_alone_has_no_touch():
     touches = (
         (0, "home", "drive", {"end": 9}),

@@ -91,10 +91,10 @@ def ending_fit(motion: Motion, spell: Spell, frame: Ints, column: Ints) -> Float
     if stoppage is None:
         return fit
     is_seen = column < len(motion.team)
+    if stoppage.restart in _BY_RESTARTERS:
+        way = _sides(motion, stoppage.team)[column]
+        fit = np.minimum(way * _BY_RESTARTERS[stoppage.restart], 0.0)
     frame, column = frame[is_seen], column[is_seen]
-    if stoppage.team is not None and stoppage.restart in _BY_RESTARTERS:
-        way = np.where(motion.team[column] == stoppage.team, 1, -1)
-        fit[is_seen] = np.minimum(way * _BY_RESTARTERS[stoppage.restart], 0)
     if ends_in_goal(spell):
         place = motion.position[frame, column] * motion.attack[column, None]
         is_direct = (frame == spell.first) & (spell.opened_by is not None)
@@ -105,6 +105,18 @@ def ending_fit(motion: Motion, spell: Spell, frame: Ints, column: Ints) -> Float
         fit[is_seen] += np.where(is_direct, 0, _place_fit(place, motion))
         fit[~is_seen] = _UNSEEN_SCORER
     return fit
+
+
+def _sides(motion: Motion, restarters: int | None) -> Floats:
+    """For each player, and then an unseen one: 1 if their side restarts, -1 if not, 0 if unknown.
+
+    If one team is tracked alone, an unseen player and a restart with no team are its rival's.
+    """
+    is_alone = len(set(motion.team)) == 1
+    if restarters is None and not is_alone:
+        return np.zeros(len(motion.team) + 1)
+    tracked = np.where(motion.team == restarters, 1.0, -1.0)
+    return np.append(tracked, -tracked[0] * is_alone)
 
 
 def _place_fit(place: Floats, motion: Motion) -> Floats:

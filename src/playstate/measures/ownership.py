@@ -117,7 +117,9 @@ def _last_touches(
 ) -> dict[str, Any]:
     """What the latest touch says at each frame; nothing, if it was before play `began`."""
     confidence = pl.col("confidence").fill_null(1)
-    flight_s = pl.when(action="drive").then(0).otherwise(settings.flight_s)
+    # Nobody else gets a ball that is rolling out.
+    unreceived_s = pl.when(outcome="out").then(np.inf).otherwise(settings.flight_s)
+    flight_s = pl.when(action="drive").then(0).otherwise(unreceived_s)
     latest = touches.select(
         pl.col("time").round(3),
         side=pl.when(team=results.sides[0]).then(1.0).otherwise(-1.0),
