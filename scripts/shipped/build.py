@@ -49,11 +49,7 @@ class Build:
 
     def make(self, recipe: Recipe) -> Model:
         """The file is written once, with its whole card."""
-        built_from = {
-            "commit": self.commit,
-            "data": {name: self._checksum(name) for name in recipe.data},
-            "models": {name: file_checksum(self.path(name)) for name in recipe.needs},
-        }
+        built_from = self._inputs(recipe)
         model = replace(recipe.train(self), name=recipe.name)
         headlines = {"headlines": recipe.score(self, model)} if recipe.score else {}
         trial = f" --steps {self.trial_steps}" if self.trial_steps else ""
@@ -72,12 +68,18 @@ class Build:
         """Scores a model afresh, as after a change to a decoder or to a model that it needs."""
         model = self.model(recipe.name)
         rows = recipe.score(self, model) if recipe.score else []
-        if not model.card.built_from:  # cross-validation is of the recipe, which did not make it
-            rows = [row for row in rows if "cross-validated" not in str(row["data"])]
         scores = model.card.scores | {"headlines": rows} if rows else model.card.scores
-        model = replace(model, card=replace(model.card, scores=scores))
+        built_from = model.card.built_from | {"rescored": self._inputs(recipe)}
+        model = replace(model, card=replace(model.card, scores=scores, built_from=built_from))
         model.save(self.output / f"{recipe.name}.model")
         return model
+
+    def _inputs(self, recipe: Recipe) -> dict[str, object]:
+        return {
+            "commit": self.commit,
+            "data": {name: self._checksum(name) for name in recipe.data},
+            "models": {name: file_checksum(self.path(name)) for name in recipe.needs},
+        }
 
     def _checksum(self, name: str) -> str:
         if name not in self._checksums:

@@ -73,7 +73,7 @@ def test_a_run_that_cannot_end_well_does_not_begin(command, capsys, words, cause
     assert cause in capsys.readouterr().err
 
 
-def test_rescoring_changes_only_the_scores(command, tmp_path, monkeypatch):
+def test_rescoring_changes_only_the_scores_and_says_so(command, tmp_path, monkeypatch):
     rows = [{"measure": "F1", "value": 0.5, "data": "two games"}]
     recipe = replace(command.RECIPES["actions"], train=None, score=lambda *_: rows, data=())
     monkeypatch.setitem(command.RECIPES, "actions", recipe)
@@ -81,4 +81,8 @@ def test_rescoring_changes_only_the_scores(command, tmp_path, monkeypatch):
     command.main(["actions", "--rescore", "-o", str(tmp_path)])
     shipped, model = load_model("actions"), load_model(tmp_path / "actions.model")
     assert model.parts == shipped.parts
-    assert model.card == replace(shipped.card, scores={"headlines": rows})
+    rescored = model.card.built_from["rescored"]
+    assert rescored["commit"] == "abc123"
+    assert rescored["models"]["status"] == file_checksum(SHIPPED / "status.model")
+    built_from = shipped.card.built_from | {"rescored": rescored}
+    assert model.card == replace(shipped.card, scores={"headlines": rows}, built_from=built_from)
