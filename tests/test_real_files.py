@@ -59,7 +59,14 @@ def test_a_broadcast_has_unknown_time_and_no_totals(shared_data):
     found = playstate.analyze(
         folder / "skillcorner_structured_data.json.gz", meta=folder / "skillcorner_match_data.json"
     )
-    assert 25 < found.summary["total"]["unknown_s"] / 60 < 55
+    total = found.summary["total"]
+    # A Premier League match has about 55 minutes of play, and television shows nearly all of it.
+    assert 48 < total["effective_s"] / 60 < 58 and total["unknown_s"] / 60 > 15
+    ball = found.tracking.filter(team="ball").select("period", "time", wide=pl.col("y").abs())
+    throws = found.stoppages.filter(restart="throw_in").join(ball, on="period")
+    near = throws.filter((pl.col("time") - pl.col("start")).is_between(-2, 4))
+    widest = near.group_by("period", "start").agg(pl.max("wide"))["wide"]
+    assert len(widest) > 25 and (widest > 30).mean() > 0.65
     assert len(found.players) >= 22
     assert found.players["distance_m"].count() == found.players["effective_minutes"].count() == 0
 

@@ -77,7 +77,7 @@ def options(build, task):
 
 
 RECIPES = (
-    Recipe("status-simulated", CREDIT, partial(pretrained, train_status, 5000)),
+    Recipe("status-simulated", CREDIT, partial(pretrained, train_status, 10_000)),
     Recipe("actions-simulated", CREDIT, partial(pretrained, train_actions, 10_000)),
     Recipe(SEQUENCES, CREDIT, sequences, sequence_scores, data=("wyscout",)),
     Recipe(

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 import pytest
@@ -7,6 +9,7 @@ from playstate.core.arrays import length, nearest, within
 from playstate.core.labelled import spans
 from playstate.train.simulate import simulate_match
 from playstate.train.simulate.match import PLAYERS
+from playstate.train.simulate.style import brisk_style
 
 
 @pytest.fixture(scope="module")
@@ -24,6 +27,17 @@ def test_players_move_as_people_do(game):
     speed = length(np.diff(game.match.periods[0].positions, axis=0)) * 5
     assert 1.3 < speed.mean() < 2.8
     assert 6 < speed.max() < 10
+
+
+def test_players_who_relax_turn_less_sharply_once_play_has_stopped():
+    def turns(relaxing, seed):
+        game = simulate_match(4, seed, styles=lambda r: replace(brisk_style(r), relaxing=relaxing))
+        (period,) = game.match.periods
+        sharpness = length(np.diff(period.positions, 2, axis=0)).max(axis=1)
+        return sharpness[within(period.time[1:-1], spans(game.stoppages, 1) + [5, -2])]
+
+    keen, relaxed = (np.hstack([turns(each, seed) for seed in range(4)]).mean() for each in (0, 1))
+    assert relaxed < 0.9 * keen
 
 
 def test_nobody_plays_a_dead_ball_and_each_taker_restarts(game):

@@ -18,6 +18,7 @@ from playstate.status.coverage import FEWEST_PLAYERS, enough_players
 from playstate.train.label_checks import check_labels
 from playstate.train.movement.fit import Loss, Mix, Source, fit, load_weights, network_parts
 from playstate.train.simulate import simulate_match
+from playstate.train.simulate.style import Styles, random_style
 
 SIMULATED = "matches simulated by playstate"
 _SIMULATED_MINUTES = 8
@@ -25,6 +26,7 @@ _DRAMA = (1, 1, 12)  # at their real rates, goals and penalties would be too few
 _STEPS_PER_SIMULATED_MATCH = 15
 _MOST_SIMULATED_MATCHES = 400
 _BATCH_SIZE = 8
+_ADAPTING_RATE = 2e-3  # when it starts from a trained network
 # Beyond this, training grows longer and simulated matches make up less of a batch.
 _SCARCE_HOURS = 2.0
 
@@ -38,7 +40,7 @@ class Recipe:
     loss: Loss
     simulated_share: float  # of each batch, when given matches are scarce
     learning_rate: float = 6e-3
-    adapting_rate: float = 2e-3  # when it starts from a trained network
+    styles: tuple[Styles, ...] = (random_style,)  # the simulated matches have each in turn
 
 
 def train_network(
@@ -67,7 +69,7 @@ def train_network(
     simulated = []
     for index in range(count):
         progress("Simulating matches", index, count)
-        game = simulated_match(seed * _MOST_SIMULATED_MATCHES + index)
+        game = simulated_match(seed * _MOST_SIMULATED_MATCHES + index, recipe.styles)
         simulated += [recipe.source(game, motion) for motion in _tagged(game, recipe.labels)]
     rest, imitated_share = 1 - simulated_share, imitated[1] if imitated[0] else 0
     mix = Mix.of(
@@ -86,7 +88,7 @@ def train_network(
         recipe.loss,
         title=f"Training the {recipe.name} network",
         steps=steps,
-        learning_rate=recipe.learning_rate if start is None else recipe.adapting_rate,
+        learning_rate=recipe.learning_rate if start is None else _ADAPTING_RATE,
         seed=seed,
         progress=progress,
         device=device,
@@ -119,8 +121,9 @@ def provenance(matches: Sequence[LabelledMatch], start: Model | None) -> list[st
 
 
 @lru_cache(maxsize=_MOST_SIMULATED_MATCHES)
-def simulated_match(seed: int) -> LabelledMatch:
-    return simulate_match(_SIMULATED_MINUTES, seed, drama=_DRAMA[seed % len(_DRAMA)])
+def simulated_match(seed: int, styles: tuple[Styles, ...]) -> LabelledMatch:
+    drama = _DRAMA[seed % len(_DRAMA)]
+    return simulate_match(_SIMULATED_MINUTES, seed, drama, styles[seed % len(styles)])
 
 
 def labelled_motions(labelled: LabelledMatch, kind: Labels) -> list[Motion]:

@@ -12,19 +12,21 @@ from playstate.train.simulate.movement import move
 from playstate.train.simulate.restarts import stop_play
 from playstate.train.simulate.script import Script
 from playstate.train.simulate.state import STEP_S, TEAM, Dead, State
-from playstate.train.simulate.style import random_style
+from playstate.train.simulate.style import Styles, random_style
 
 TEAMS = ("home", "away")
 PLAYERS = tuple(Player(TEAMS[team], str(index % 11 + 1)) for index, team in enumerate(TEAM))
 
 
-def simulate_match(minutes: float, seed: int, drama: float = 1.0) -> LabelledMatch:
+def simulate_match(
+    minutes: float, seed: int, drama: float = 1.0, styles: Styles = random_style
+) -> LabelledMatch:
     """One period from its kick-off, at 5 Hz. The ball is missing while it is dead.
 
     With `drama` above 1, goals, penalties and drop balls come more often than they really do.
     """
     rng = np.random.default_rng(seed)
-    state = State(rng, random_style(rng), Script(rng, drama), position=np.zeros(22, complex))
+    state = State(rng, styles(rng), Script(rng, drama), position=np.zeros(22, complex))
     stop_play(state, "kick_off", int(rng.integers(2)), 0j, seconds=0)
     kick_off = state.stoppages[0]
     assert kick_off.line_up is not None

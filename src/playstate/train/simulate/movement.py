@@ -49,6 +49,7 @@ def move(state: State) -> None:
     lag_s[involved] = state.style.agility_s / state.style.sharpness
     push = (state.wish - state.velocity) / lag_s
     effort = np.full(22, 0.6 * _TOP_ACCELERATION_MS2) * (0.7 + state.alertness)
+    effort *= 1 - 0.5 * state.style.relaxing * (1 - state.alertness)
     effort[involved] = _TOP_ACCELERATION_MS2
     push *= effort / np.hypot(effort, abs(push))
     state.position = state.position + STEP_S * (state.velocity + push * STEP_S / 2)
@@ -86,6 +87,7 @@ def _go(state: State, target: Places, urgency: Floats) -> Places:
     restless = state.style.fidget_ms * (0.75 + 0.15 * state.alertness) * np.where(KEEPER, 0.8, 1)
     near = np.exp(-abs(state.position - state.focus) / 14)
     restless *= (0.33 + 1.35 * near) * np.exp(0.6 * state.eagerness) * (1 - 0.4 * state.lull)
+    restless *= 1 + state.style.relaxing * (0.7 * state.alertness - 0.3)
     return np.hypot(walk, run) * offset / distance + restless * state.fidget
 
 
@@ -244,7 +246,8 @@ def _during_stoppage(state: State, dead: Dead) -> tuple[Places, list[int]]:
     if dead.line_up is None and dead.jostling_ms > 0.6:  # a rival goes to stand in the way
         sharp += _press(state, wish, 1 - TEAM[dead.taker], dead.place)
     wish[dead.taker] = _take(state, dead)
-    return wish, sharp + [dead.taker] * int(remaining < 2 or state.eagerness[dead.taker] > 0)
+    is_keen = remaining < 2 or state.eagerness[dead.taker] > 2 * state.style.relaxing
+    return wish, sharp + [dead.taker] * int(is_keen)
 
 
 def _jostle(state: State, dead: Dead) -> Places:

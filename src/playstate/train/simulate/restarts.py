@@ -106,9 +106,10 @@ def stop_play(
         liveliness=rng.random() * np.exp(-((duration / _LIVELY_S[restart == "throw_in"]) ** 2)),
         coasting=rng.uniform(0, 1.3),
         squeeze=np.clip(packing + rng.normal(0, 0.4, 22), 0, 1),
-        hurry=rng.uniform(0.2 if line_up is None else 0.6, 1.15),
+        hurry=rng.uniform(0.2 if line_up is None else 0.6, 1.15) + 0.4 * state.style.relaxing,
         jostling_ms=rng.uniform(0, 2.6 if restart == "throw_in" or line_up is not None else 1)
-        * (restart not in ("kick_off", "penalty", "goal_kick")),
+        * (restart not in ("kick_off", "penalty", "goal_kick"))
+        * (1 - state.style.relaxing),
         flurry=(flurry, flurry + rng.uniform(2, 6)),
         fallen=last if is_fouled and state.chance(0.7) else None,
     )

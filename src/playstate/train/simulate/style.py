@@ -1,6 +1,7 @@
 """How a simulated match is played. The ranges are wide, so that real play falls inside them."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,6 +49,10 @@ class Style:
     hope_s: float  # how long a ball that is going out is still chased
     spacing_ms: float  # how strongly team-mates keep apart
     sharpness: float  # how much more quickly those at the ball turn than the others
+    relaxing: float = 0.0  # from 0 to 1, how far players switch off while the ball is dead
+
+
+Styles = Callable[[np.random.Generator], Style]
 
 
 def random_style(rng: np.random.Generator) -> Style:
@@ -85,4 +90,18 @@ def random_style(rng: np.random.Generator) -> Style:
         spacing_ms=rng.uniform(0.8, 2.6),
         sharpness=rng.uniform(1.2, 2.1),
         roaming_m=rng.uniform(0.5, 2.5),
+    )
+
+
+def brisk_style(rng: np.random.Generator) -> Style:
+    """Play seldom slackens, restarts come soon, and players stroll until they do.
+
+    With lulls and jostling in every match, a network takes a quick goal kick for a lull.
+    """
+    return replace(
+        random_style(rng),
+        patience=rng.uniform(-3, -1.2),
+        dawdling=rng.uniform(0.3, 1),
+        roaming_m=rng.uniform(1, 4),
+        relaxing=rng.uniform(0.4, 1),
     )

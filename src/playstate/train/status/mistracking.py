@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from playstate.core.arrays import Floats, Ints, within
+from playstate.core.arrays import Bools, Floats, Ints, within
 from playstate.train.movement.trackers import filled_in
 from playstate.train.movement.windows import FILLED_SHARE, PLAYERS, Window
 
@@ -12,6 +12,7 @@ _WAVES = 5
 _LOWEST_HZ, _HIGHEST_HZ = 0.04, 0.7
 _MOST_SWAY_MS = 0.9
 _MOST_WOBBLE_MS = 0.6
+_MOST_LOST_SHARE = 0.3
 _SHIFT_M, _INSIDE_M = 7.0, 2.0
 _QUANTITIES = ("position", "velocity", "acceleration")
 
@@ -57,10 +58,21 @@ def out_of_shape(window: Window, takers: Ints, rng: np.random.Generator) -> Wind
 
 def without_takers(window: Window, takers: Ints) -> Window:
     """Tracking often loses whoever leaves the pitch, so the others must show the stoppage too."""
-    is_kept = ~np.isin(window.columns, takers)
-    inputs = {name: window.inputs[name] * is_kept[:, None] for name in _QUANTITIES}
-    inputs["seen"] = window.inputs["seen"] * is_kept
-    return replace(window, inputs=window.inputs | inputs, seen=window.seen & is_kept)
+    return _only(window, window.seen & ~np.isin(window.columns, takers))
+
+
+def with_gaps(window: Window, rng: np.random.Generator) -> Window:
+    """Each player is lost for a few seconds now and then, even the one on the ball."""
+    gap_s = rng.uniform(1, 6, PLAYERS)
+    cycle_s = gap_s / rng.uniform(0.02, _MOST_LOST_SHARE)
+    into_cycle_s = (window.time[:, None] + rng.uniform(0, cycle_s)) % cycle_s
+    return _only(window, window.seen & (into_cycle_s > gap_s))
+
+
+def _only(window: Window, seen: Bools) -> Window:
+    inputs = {name: window.inputs[name] * seen[..., None] for name in _QUANTITIES}
+    inputs["seen"] = window.inputs["seen"] * seen
+    return replace(window, inputs=window.inputs | inputs, seen=seen)
 
 
 def cut_away(window: Window, stoppages: Floats, rng: np.random.Generator) -> Window:

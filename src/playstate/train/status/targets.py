@@ -5,7 +5,7 @@ import polars as pl
 from torch import Tensor
 from torch.nn import functional
 
-from playstate.core.arrays import Floats, nearest
+from playstate.core.arrays import Floats, nearest, within
 from playstate.core.game import RESTARTS
 from playstate.core.labelled import LabelledMatch
 from playstate.motion import Motion
@@ -14,12 +14,20 @@ from playstate.status.evidence import STRIDE
 from playstate.train.movement.fit import Arrays, weighted_mean
 from playstate.train.movement.labels import UNKNOWN, columns_of, in_window
 from playstate.train.movement.windows import Losses, draw_window
-from playstate.train.status.mistracking import cut_away, mistracked, out_of_shape, without_takers
+from playstate.train.status.mistracking import (
+    cut_away,
+    mistracked,
+    out_of_shape,
+    with_gaps,
+    without_takers,
+)
 
 _WINDOW_FRAMES = 128
 _LOSSES = Losses(one_team=0.4, camera=0.12, coarse=0.35)
 _TELEVISED, _TELEVISED_SHARE = Losses(one_team=0, camera=1, coarse=0.2), 0.12
-_NO_TAKER_SHARE = 0.15
+_NO_TAKER_SHARE, _GAPS_SHARE = 0.15, 0.25
+# Brief stoppages are the hardest and fill little time, so windows are often centred on a restart.
+_AT_RESTART_SHARE, _AT_RESTART_S = 0.4, (-8.0, 2.0)
 _EDGE_WIDTHS_S = np.array([0.7, 0.45])  # a stoppage's start is vaguer than its end
 _RESTART_LEAD_S = 8.0
 _TAKER_SPAN_S = (-1.2, 0.6)
@@ -34,6 +42,7 @@ class StatusSource:
         stoppages = labelled.stoppages.filter(pl.col("period") == motion.period).sort("start")
         # One more, far in the future, so that every frame has a next stoppage.
         self._spans = np.vstack([stoppages.select("start", "end").to_numpy(), [1e6, 1e6]])
+        self._at_restarts = self._middles[within(self._middles, self._spans[:, 1:] + _AT_RESTART_S)]
         restarts = [RESTARTS.index(name) if name else UNKNOWN for name in stoppages["restart"]]
         self._restarts = np.array([*restarts, UNKNOWN])
         self._takers = np.append(columns_of(labelled.match, stoppages), UNKNOWN)
@@ -45,13 +54,14 @@ class StatusSource:
     def draw(self, rng: np.random.Generator) -> tuple[Arrays, Arrays]:
         is_televised = rng.random() < _TELEVISED_SHARE
         losses = _TELEVISED if is_televised else _LOSSES
-        window = draw_window(
-            self._motion, rng.choice(self._middles), _WINDOW_FRAMES, STRIDE, losses, rng
-        )
+        is_at_restart = rng.random() < _AT_RESTART_SHARE and len(self._at_restarts)
+        middle = rng.choice(self._at_restarts if is_at_restart else self._middles)
+        window = draw_window(self._motion, middle, _WINDOW_FRAMES, STRIDE, losses, rng)
         first, last = np.searchsorted(self._spans[:, 1], window.time[[0, -1]])
         takers = self._takers[first : last + 1]
         window = mistracked(out_of_shape(window, takers, rng), rng)
         window = without_takers(window, takers) if rng.random() < _NO_TAKER_SHARE else window
+        window = with_gaps(window, rng) if rng.random() < _GAPS_SHARE else window
         window = cut_away(window, self._spans, rng) if is_televised else window
         time = window.time
         counts = self._checked[nearest(self._motion.time, time)]

@@ -16,24 +16,24 @@ from playstate.train.movement.recipe import (
     train_network,
     usual_steps,
 )
+from playstate.train.simulate.style import brisk_style, random_style
 from playstate.train.status.network import StatusNetwork
 from playstate.train.status.pace import fit_pace
 from playstate.train.status.targets import StatusSource, status_loss
 
 STEPS = 600
-_PACE_MATCHES = 6  # simulated, for the long stoppages that a few real minutes lack
+_PACE_MATCHES = 20  # simulated, for the long stoppages that a few real minutes lack
 # Chosen on real play with networks that had seen only simulation, and on spoiled tracks.
-SETTINGS = StatusSettings(unseen_edge=-4.0, pace_share=0.4, dead_bias=0.8, start_delay_s=0.4)
+SETTINGS = StatusSettings(unseen_edge=-4.0, pace_share=0.5, dead_bias=0.5, start_delay_s=0.4)
 START = "status-simulated"
-# A few dozen real stoppages are soon learnt by heart, so the network is only nudged towards them.
 _RECIPE = Recipe(
     "status",
     "stoppages",
     StatusNetwork,
     StatusSource,
     status_loss,
-    simulated_share=0.7,
-    adapting_rate=1.5e-3,
+    simulated_share=0.5,
+    styles=(random_style, brisk_style),
 )
 
 
@@ -62,6 +62,6 @@ def train_status(
         device=device,
     )
     seeds = range(0 if matches and simulated_share == 0 else _PACE_MATCHES)
-    pace = fit_pace([*matches, *map(simulated_match, seeds)])
+    pace = fit_pace(matches, [simulated_match(each, _RECIPE.styles) for each in seeds])
     settings = {"steps": steps, "seed": seed, "weights": asdict(SETTINGS), "pace": pace}
     return Model(Card("status", "default", provenance(matches, earlier), settings=settings), parts)
