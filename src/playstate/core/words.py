@@ -8,8 +8,11 @@ from playstate.core.results import Results
 _HYPHENATED = {"kick_off": "kick-off", "throw_in": "throw-in"}
 
 
-def clock(seconds: float | None) -> str:
-    return "–" if seconds is None else "{}:{:02}".format(*divmod(max(round(seconds), 0), 60))
+def clock(seconds: float | None, tenths: bool = False) -> str:
+    if seconds is None:
+        return "–"
+    whole, tenth = divmod(max(round(10 * seconds) if tenths else 10 * round(seconds), 0), 10)
+    return f"{whole // 60}:{whole % 60:02}" + f".{tenth}" * tenths
 
 
 def term(word: str | None) -> str:

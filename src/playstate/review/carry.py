@@ -9,9 +9,10 @@ import numpy as np
 
 from playstate.core.arrays import Floats, Ints, length, nearest
 from playstate.core.match import Match, Period
+from playstate.core.words import clock
 from playstate.motion.glitches import LONGEST_BRIDGE_S
 from playstate.review.identities import Identities
-from playstate.review.items import Item, clock
+from playstate.review.items import Item
 from playstate.review.rows import Sheet
 
 _SAME_PLACE_M = 2.0
@@ -82,7 +83,7 @@ def _check_alike(decided: Sequence[Item], old: Sheet, new: Sheet) -> None:
         time, gaps = _gaps(old.periods[number], new.periods[number])
         least = np.fmin.reduce(gaps, axis=2)
         if np.isfinite(least).any() and np.nanmedian(least) > _SAME_PLACE_M:
-            worst = clock(time[np.nansum(least, axis=1).argmax()])
+            worst = clock(time[np.nansum(least, axis=1).argmax()], tenths=True)
             raise Unlike(f"its players are elsewhere at {worst} in period {number}")
 
 

@@ -11,9 +11,10 @@ from playstate.core.arrays import nearest
 from playstate.core.game import ACTIONS, GOAL_OUTCOMES, RESTARTS
 from playstate.core.labelled import Labels
 from playstate.core.match import Player
+from playstate.core.words import clock
 from playstate.review.draft import Draft
 from playstate.review.goals import settle_goal
-from playstate.review.items import Declined, Item, clock
+from playstate.review.items import Declined, Item
 from playstate.review.naming import name_track, track_at
 from playstate.review.rules import decide, is_dead
 
@@ -146,7 +147,8 @@ def _name(draft: Draft, command: Command, time: float) -> Done:
         track = replace(track, true_team=team, true_player=shirt, true_name=name)
     track = name_track(draft, track)
     done = "Named" if track.true_player else "Set the team of" if track.true_team else "Left out"
-    return f"{done} the track from {clock(track.start)} to {clock(track.end)}", track
+    start, end = (clock(time, tenths=True) for time in (track.start, track.end))
+    return f"{done} the track from {start} to {end}", track
 
 
 def _check_end_is_free(draft: Draft, item: Item) -> None:

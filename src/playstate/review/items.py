@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Literal
 
+from playstate.core.words import clock
+
 Kind = Literal["action", "stoppage", "watched", "track"]
 Who = tuple[str | None, str | None]  # a team, and a player's id
 # "replaced" is what a corrected suggestion had said: hidden, and never suggested again.
@@ -72,12 +74,7 @@ class Item:
 
     def __str__(self) -> str:
         name = str(self.label).replace("_", "-") if self.kind == "action" else self.kind
-        return f"the {name} at {clock(self.start)}"
-
-
-def clock(seconds: float) -> str:
-    minutes, tenths = divmod(round(10 * seconds), 600)
-    return f"{minutes}:{tenths / 10:04.1f}"
+        return f"the {name} at {clock(self.start, tenths=True)}"
 
 
 def in_order(items: Iterable[Item]) -> list[Item]:

@@ -4,9 +4,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from playstate.core.game import AFTER_GOING_OUT, GOAL_OUTCOMES
+from playstate.core.words import clock
 from playstate.review.draft import Draft
 from playstate.review.identities import Identities
-from playstate.review.items import SAME_MOMENT_S, Item, Who, clock
+from playstate.review.items import SAME_MOMENT_S, Item, Who
 
 _CONTEXT_S = 30.0
 _LONGEST_FLIGHT_S = 7.0
@@ -42,7 +43,9 @@ def _drive_until(draft: Draft, drive: Item, after: Item | None) -> Item:
     is_own = after and after.kind == "action" and after.who == drive.who and not after.is_drive
     if after and after.start < drive.end + (_LONGEST_STRETCH_S if is_own else 0):
         if drive.is_decided and not is_own and after.start < drive.end - SAME_MOMENT_S:
-            draft.also.append(f"{drive}, which you accepted, now ends at {clock(after.start)}")
+            draft.also.append(
+                f"{drive}, which you accepted, now ends at {clock(after.start, tenths=True)}"
+            )
         drive = replace(drive, end=after.start)
     place = draft.sheet.place(drive, drive.end)
     outcome = drive.outcome if drive.outcome in GOAL_OUTCOMES else None

@@ -6,11 +6,12 @@ import numpy as np
 
 from playstate.core.arrays import Floats, nearest
 from playstate.core.limits import MOST_PLAYERS
+from playstate.core.words import clock
 from playstate.motion.glitches import LONGEST_BRIDGE_S
 from playstate.read.names import same_id
 from playstate.read.tracking.samples import UNNAMED_KEEPER, UNNAMED_MARK
 from playstate.review.draft import Draft
-from playstate.review.items import Declined, Item, Who, clock
+from playstate.review.items import Declined, Item, Who
 
 # As a tracker passes from one track to the next, it may have both for a moment.
 _LONGEST_OVERLAP_S = 0.5
@@ -85,7 +86,9 @@ def _check_is_free(draft: Draft, track: Item) -> None:
     for other in others if track.true_player else ():
         both = np.intersect1d(own, _times_seen(draft, *other))
         if len(both) * draft.period.frame_s > _LONGEST_OVERLAP_S:
-            raise Declined(f"Number {track.true_player} is another track at {clock(both[0])}")
+            raise Declined(
+                f"Number {track.true_player} is another track at {clock(both[0], tenths=True)}"
+            )
 
 
 def _take_off_the_ball(draft: Draft, track: Item) -> None:

@@ -9,8 +9,8 @@ from playstate.motion import Motion
 _MISSING, _OUTSIDE, _STILL, _SLOW, _FAST = range(5)
 # How a ball track tends to look when dead and in play, until the match itself shows otherwise.
 # Trackers lose the ball in play too, so a missing ball starts by saying nothing.
-_USUAL_LOOKS = np.array([[0.2, 0.2, 0.35, 0.2, 0.05], [0.2, 0.01, 0.02, 0.27, 0.5]])
-_USUAL_LOOKS_WORTH_S = 30.0
+_USUAL_STATES = np.array([[0.2, 0.2, 0.35, 0.2, 0.05], [0.2, 0.01, 0.02, 0.27, 0.5]])
+_USUAL_STATES_WORTH_S = 30.0
 _MOST_BALL_LOGIT = 3.0
 _OVER_THE_LINE_M = 0.5
 # A camera puts a high ball beyond the far lines, so it must also be slow or low.
@@ -25,16 +25,16 @@ _LONGEST_ROLL_S, _LEAST_ROLL_MS, _AT_LINE_M = 5.0, 1.0, 1.5
 
 
 def ball_logits(motion: Motion, stride: int, dead: Floats, known: Bools) -> Floats:
-    """Providers drop, freeze or follow a dead ball, so each match shows what a look means.
+    """Providers drop, freeze or follow a dead ball, so each match shows what each state means.
 
     `dead` is the probability from the players alone, in every `stride`th frame.
     """
-    looks = _looks(motion)[::stride]
+    states = _states(motion)[::stride]
     sure = (dead > 0.9, dead < 0.1)
-    frames = np.array([np.bincount(looks[each & known], minlength=5) for each in sure])
-    seconds = frames * stride / motion.rate_hz + _USUAL_LOOKS_WORTH_S * _USUAL_LOOKS
+    frames = np.array([np.bincount(states[each & known], minlength=5) for each in sure])
+    seconds = frames * stride / motion.rate_hz + _USUAL_STATES_WORTH_S * _USUAL_STATES
     when_dead, in_play = np.log(seconds / seconds.sum(axis=1, keepdims=True))
-    return np.clip(when_dead - in_play, -_MOST_BALL_LOGIT, _MOST_BALL_LOGIT)[looks]
+    return np.clip(when_dead - in_play, -_MOST_BALL_LOGIT, _MOST_BALL_LOGIT)[states]
 
 
 def plainly_out(motion: Motion) -> Floats:
@@ -84,12 +84,12 @@ def _speed_and_beyond(motion: Motion, frames: slice = slice(None)) -> tuple[Floa
     return speed, beyond.max(axis=1)
 
 
-def _looks(motion: Motion) -> Ints:
+def _states(motion: Motion) -> Ints:
     speed, beyond = _speed_and_beyond(motion)
-    looks = {
+    states = {
         _MISSING: np.isnan(beyond),
         _OUTSIDE: beyond > _OVER_THE_LINE_M,
         _STILL: speed < 0.3,
         _FAST: speed > 4,
     }
-    return np.select(list(looks.values()), list(looks), _SLOW)
+    return np.select(list(states.values()), list(states), _SLOW)

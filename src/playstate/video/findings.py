@@ -58,7 +58,7 @@ def _paused(shown: Sequence[Shown]) -> dict[tuple[Path, int], list[float]]:
     """By file and period, the video's times at which it jumps. No one offset holds for those."""
     starts = defaultdict(list)
     for each in shown:
-        starts[each.video.path, each.motion.period].append(float(each.looks.time[0]))
+        starts[each.video.path, each.motion.period].append(float(each.snapshots.time[0]))
     return {key: sorted(times)[1:] for key, times in starts.items() if len(times) > 1}
 
 

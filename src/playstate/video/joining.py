@@ -18,9 +18,9 @@ from playstate.read.videos.recordings import place_videos
 from playstate.video.alignment.additions import with_additions
 from playstate.video.alignment.ball import FollowedBall
 from playstate.video.alignment.find import Searched, Searcher
-from playstate.video.alignment.looks import looks_in
 from playstate.video.alignment.search import FLIPS, Alignment
 from playstate.video.alignment.shown import Shown
+from playstate.video.alignment.snapshots import snapshots_in
 from playstate.video.evidence.beside import sightings_by_period
 from playstate.video.evidence.filming import film, with_boxes_to_scale
 from playstate.video.evidence.footage import Footage
@@ -72,13 +72,13 @@ def own_footage(match: Match, tracked: Tracked) -> Footage:
     """For a match that was tracked from these very videos, with the ball followed."""
     motions, seen = {motion.period: motion for motion in find_motion(match)}, []
     for period, recording in zip(tracked.periods, tracked.recordings, strict=True):
-        looks = looks_in(period.every_frame, match.pitch)
-        if looks is not None and period.number in motions:
+        snapshots = snapshots_in(period.every_frame, match.pitch)
+        if snapshots is not None and period.number in motions:
             alignment = Alignment(recording, FLIPS[0])
             shown = Shown.of(
-                alignment, period.video, period.every_frame, looks, motions[period.number]
+                alignment, period.video, period.every_frame, snapshots, motions[period.number]
             )
-            seen += [(shown, FollowedBall(shown).seen())] if len(shown.looks) else []
+            seen += [(shown, FollowedBall(shown).seen())] if len(shown.snapshots) else []
     return Footage(tracked.recordings, sightings_by_period(seen))
 
 

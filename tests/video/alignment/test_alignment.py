@@ -16,9 +16,9 @@ from playstate.motion import find_motion
 from playstate.read import read_match
 from playstate.video.alignment.additions import with_additions
 from playstate.video.alignment.clock import exact_alignment
-from playstate.video.alignment.looks import looks_in
 from playstate.video.alignment.search import FLIPS, Alignment, guess_alignment
 from playstate.video.alignment.shown import Shown
+from playstate.video.alignment.snapshots import snapshots_in
 from playstate.video.camera import geometry
 from playstate.video.evidence.beside import sightings_by_period
 from playstate.video.evidence.framing import FEET, PLAYER_PIXELS
@@ -60,14 +60,16 @@ def filmed(end=END_S, step=6):
 
 
 def aligned(match, sightings):
-    looks, motions = looks_in(sightings, match.pitch), find_motion(match)
-    return exact_alignment(guess_alignment(VIDEO.path, looks, motions[0]), looks, motions[0])
+    snapshots, motions = snapshots_in(sightings, match.pitch), find_motion(match)
+    return exact_alignment(
+        guess_alignment(VIDEO.path, snapshots, motions[0]), snapshots, motions[0]
+    )
 
 
 def shown(match, sightings):
     alignment = Alignment(Recording(VIDEO.path, 1, -START_S), FLIPS[0])
-    looks = looks_in(sightings, match.pitch)
-    return Shown.of(alignment, VIDEO, sightings, looks, find_motion(match)[0])
+    snapshots = snapshots_in(sightings, match.pitch)
+    return Shown.of(alignment, VIDEO, sightings, snapshots, find_motion(match)[0])
 
 
 @pytest.mark.parametrize("flip", FLIPS.tolist())

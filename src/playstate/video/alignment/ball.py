@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from playstate.core.arrays import Floats, Ints
-from playstate.video.alignment.looks import painted
 from playstate.video.alignment.shown import Shown
+from playstate.video.alignment.snapshots import painted
 from playstate.video.tracks.ball_flight import RADIUS_M, ball_places
 from playstate.video.tracks.ball_path import ball_candidates, best_path
 from playstate.video.tracks.people import place_people
@@ -50,7 +50,7 @@ class FollowedBall:
 
     def track(self) -> BallTrack:
         """In three dimensions, and corrected for the camera's error."""
-        candidates, pitch = self._candidates, self._shown.looks.pitch
+        candidates, pitch = self._candidates, self._shown.snapshots.pitch
         step = candidates.time * ALONE.ball_hz // 1
         runs = [run[np.diff(step[run], prepend=-1) > 0] for run in self._runs]
         rows = _joined(runs)
@@ -65,7 +65,7 @@ class FollowedBall:
     def _as_tracked(self, rows: Ints, places: Floats) -> Floats:
         shown = self._shown
         cameras = shown.sightings.cameras[shown.sightings.balls.frame[self._candidates.rows[rows]]]
-        ground = places[:, :2] / painted(cameras, shown.looks.pitch) * shown.alignment.flip
+        ground = places[:, :2] / painted(cameras, shown.snapshots.pitch) * shown.alignment.flip
         return np.column_stack([ground, places[:, 2]])
 
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from playstate.core.arrays import Bools, Floats, length
 from playstate.motion import Motion
-from playstate.video.alignment.looks import Looks, tracked_at
 from playstate.video.alignment.pairs import pair_up
 from playstate.video.alignment.search import Alignment
+from playstate.video.alignment.snapshots import Snapshots, tracked_at
 from playstate.video.series import smoothed
 
 _MOST_LOOKS, _RUN_S = 800, 8.0
@@ -22,39 +22,43 @@ _LEAST_SHARE_FITTING = 0.4
 ENOUGH_S = 10.0
 
 
-def exact_alignment(rough: Alignment, looks: Looks, motion: Motion) -> Alignment | None:
-    """None unless enough of the looks fit."""
+def exact_alignment(rough: Alignment, snapshots: Snapshots, motion: Motion) -> Alignment | None:
+    """None unless enough of the snapshots fit."""
     alignment = rough
     for _ in range(_ROUNDS):
-        fitting = looks[fits(alignment, looks, motion)]
+        fitting = snapshots[fits(alignment, snapshots, motion)]
         if not len(fitting):
             return None
-        # In runs, as each player's wander is learnt from neighbouring looks.
+        # In runs, as each player's wander is learnt from neighbouring snapshots.
         every = -(-len(fitting) // _MOST_LOOKS)
         run = np.unique(fitting.time // _RUN_S, return_inverse=True)[1]
         alignment = _corrected(alignment, fitting[run % every == 0], motion)
-    look_s = float(np.median(np.diff(looks.time))) if len(looks) > 1 else 0
-    enough_s = min(ENOUGH_S, _LEAST_SHARE_FITTING * min(len(looks) * look_s, np.ptp(motion.time)))
-    rows = np.flatnonzero(fits(alignment, looks, motion))
-    is_shown = len(rows) * look_s > enough_s and len(rows) > _LEAST_SHARE_FITTING * np.ptp(rows)
+    snapshot_s = float(np.median(np.diff(snapshots.time))) if len(snapshots) > 1 else 0
+    enough_s = min(
+        ENOUGH_S, _LEAST_SHARE_FITTING * min(len(snapshots) * snapshot_s, np.ptp(motion.time))
+    )
+    rows = np.flatnonzero(fits(alignment, snapshots, motion))
+    is_shown = len(rows) * snapshot_s > enough_s and len(rows) > _LEAST_SHARE_FITTING * np.ptp(rows)
     return alignment if is_shown else None
 
 
-def fits(alignment: Alignment, looks: Looks, motion: Motion) -> Bools:
-    """Which looks show the tracked moment, and not a replay or a camera that is misplaced."""
-    places = tracked_for(alignment, looks, motion)[0]
+def fits(alignment: Alignment, snapshots: Snapshots, motion: Motion) -> Bools:
+    """Which snapshots show the tracked moment, and not a replay or a camera that is misplaced."""
+    places = tracked_for(alignment, snapshots, motion)[0]
     fit = np.concatenate(
-        [looks[part].fit(places[part]) for part in _parts(len(looks))], dtype=np.float32
+        [snapshots[part].fit(places[part]) for part in _parts(len(snapshots))], dtype=np.float32
     )
     in_view = np.count_nonzero(fit, axis=1)
     mean = np.where(in_view >= _FEWEST_IN_VIEW, fit.sum(axis=1) / in_view.clip(1), np.nan)
     is_tracked = ~np.isnan(places[..., 0]).all(axis=1)
-    return is_tracked & (smoothed(looks.time, mean, _JUDGED_OVER_S) > _LEAST_FIT)
+    return is_tracked & (smoothed(snapshots.time, mean, _JUDGED_OVER_S) > _LEAST_FIT)
 
 
-def tracked_for(alignment: Alignment, looks: Looks, motion: Motion) -> tuple[Floats, Floats]:
-    """The players' places and velocities in each look, as the camera has the pitch."""
-    places, velocities = tracked_at(motion, alignment.recording.period_time(looks.time))
+def tracked_for(
+    alignment: Alignment, snapshots: Snapshots, motion: Motion
+) -> tuple[Floats, Floats]:
+    """The players' places and velocities in each snapshot, as the camera has the pitch."""
+    places, velocities = tracked_at(motion, alignment.recording.period_time(snapshots.time))
     flip = alignment.flip.astype(np.float32)
     return places * flip, velocities * flip
 
@@ -63,28 +67,31 @@ def _parts(count: int, most: int = 2000) -> list[slice]:
     return [slice(first, first + most) for first in range(0, count, most)]
 
 
-def _corrected(alignment: Alignment, looks: Looks, motion: Motion) -> Alignment:
+def _corrected(alignment: Alignment, snapshots: Snapshots, motion: Motion) -> Alignment:
     """A video that runs ahead shows each player further along their run than the track does."""
-    places, velocities = tracked_for(alignment, looks, motion)
-    misses = pair_up(looks, places).misses
+    places, velocities = tracked_for(alignment, snapshots, motion)
+    misses = pair_up(snapshots, places).misses
     velocities = np.where(np.isnan(misses), np.nan, velocities)
-    # What a player's misses share over time is a vest's wander; within a look, the camera's error.
+    # What misses share over time is a vest's wander; within a snapshot, the camera's error.
     misses, velocities = (
-        _less_the_mean(each - smoothed(looks.time, each, _RUN_S)) for each in (misses, velocities)
+        _less_the_mean(each - smoothed(snapshots.time, each, _RUN_S))
+        for each in (misses, velocities)
     )
     weights = 1 / (1 + np.square(length(misses)))
     pull, firmness = (
         np.nansum(weights * (velocities * each).sum(axis=-1), axis=1) + 1e-9
         for each in (misses, velocities)
     )
-    times = alignment.recording.period_time(looks.time)
+    times = alignment.recording.period_time(snapshots.time)
     exact = times + pull / firmness
     span_s = np.ptp(times)
     if span_s > _SHORTEST_FOR_DRIFT_S:
-        slope, first = np.polyfit(looks.time, exact, 1, w=np.sqrt(firmness))
+        slope, first = np.polyfit(snapshots.time, exact, 1, w=np.sqrt(firmness))
         if abs(slope - 1) * span_s > _LEAST_DRIFT_S:
             return alignment.moved(round(float(-first / slope), 3), round(float(1 / slope), 7))
-    return alignment.moved(round(float(np.average(looks.time - exact, weights=firmness)), 3), 1.0)
+    return alignment.moved(
+        round(float(np.average(snapshots.time - exact, weights=firmness)), 3), 1.0
+    )
 
 
 def _less_the_mean(values: Floats) -> Floats:

@@ -17,9 +17,9 @@ from playstate.models.file import Model
 from playstate.motion import Motion
 from playstate.read.options import ReadOptions
 from playstate.video.alignment.clock import ENOUGH_S, exact_alignment, fits
-from playstate.video.alignment.looks import Looks, looks_in
 from playstate.video.alignment.search import Alignment, guess_alignment
 from playstate.video.alignment.shown import Shown
+from playstate.video.alignment.snapshots import Snapshots, snapshots_in
 from playstate.video.file import Video
 from playstate.video.tracks.plan import stretches_of
 from playstate.video.tracks.sightings import Sightings
@@ -64,26 +64,26 @@ class Searcher:
         parts, is_clear = [(whole, motions)], False
         if glances := [] if given else _glances(whole, motions):
             glanced = Sightings.joined(self._watch(glances, _GLANCING, "Looking for the play"))
-            looks = looks_in(glanced, self._pitch)
-            is_clear = _is_clear(looks, span)
+            snapshots = snapshots_in(glanced, self._pitch)
+            is_clear = _is_clear(snapshots, span)
             parts = [
                 (
                     replace(whole, span=_span([each.recording for each in found], motion, video)),
                     [motion],
                 )
                 for motion in motions
-                if (found := _aligned(video, looks, motion))
+                if (found := _aligned(video, snapshots, motion))
             ]
         shown = []
         seen = self._watch([part for part, _ in parts], BESIDE_TRACKING, "Watching the video")
         for sightings, (_, sought) in zip(seen, parts, strict=True):
-            looks = looks_in(sightings, self._pitch)
-            is_clear |= _is_clear(looks, span)
+            snapshots = snapshots_in(sightings, self._pitch)
+            is_clear |= _is_clear(snapshots, span)
             shown += [
-                Shown.of(alignment, video, sightings, looks, motion)
+                Shown.of(alignment, video, sightings, snapshots, motion)
                 for motion in sought
-                for alignment in _aligned(video, looks, motion)
-                if looks is not None
+                for alignment in _aligned(video, snapshots, motion)
+                if snapshots is not None
             ]
         return Searched(video.path, shown, is_clear)
 
@@ -118,25 +118,25 @@ def _glances(whole: Stretch, motions: Sequence[Motion]) -> list[Stretch]:
     return [replace(whole, span=(start, start + _GLANCE_S)) for start in starts]
 
 
-def _aligned(video: Video, looks: Looks | None, motion: Motion) -> list[Alignment]:
+def _aligned(video: Video, snapshots: Snapshots | None, motion: Motion) -> list[Alignment]:
     """One for each part of the period, if the recording was paused within it."""
     found: list[Alignment] = []
     covered: list[Floats] = []
-    while looks is not None and len(looks) and len(found) < _MOST_PARTS:
-        guess = guess_alignment(video.path, looks, motion)
-        if not (alignment := exact_alignment(guess, looks, motion)):
+    while snapshots is not None and len(snapshots) and len(found) < _MOST_PARTS:
+        guess = guess_alignment(video.path, snapshots, motion)
+        if not (alignment := exact_alignment(guess, snapshots, motion)):
             break
-        start, end = looks.time[fits(alignment, looks, motion)][[0, -1]]
+        start, end = snapshots.time[fits(alignment, snapshots, motion)][[0, -1]]
         own = alignment.recording.period_time(np.array([start, end]))
         is_replay = any(min(own[1], b) - max(own[0], a) > np.ptp(own) / 2 for a, b in covered)
         if is_replay or (found and end - start < ENOUGH_S / 2):
             break
         found.append(alignment)
         covered.append(own)
-        looks = looks[(looks.time < start) | (looks.time > end)]
+        snapshots = snapshots[(snapshots.time < start) | (snapshots.time > end)]
     return found
 
 
-def _is_clear(looks: Looks | None, span: Span) -> bool:
+def _is_clear(snapshots: Snapshots | None, span: Span) -> bool:
     enough_s = min(4 * ENOUGH_S, np.ptp(span) / 2)
-    return looks is not None and len(looks) > enough_s * BESIDE_TRACKING.whole_hz
+    return snapshots is not None and len(snapshots) > enough_s * BESIDE_TRACKING.whole_hz

@@ -54,11 +54,11 @@ def with_opponents(match: Match, shown: Sequence[Shown]) -> Match:
 
 def _rows(shown: Shown) -> tuple[Floats, Ints, Floats]:
     """Times, tracks and places, of the kit that the tracked players do not wear."""
-    sightings, kits = shown.sightings, shown.looks.known_kits
-    sightings = sightings.of_frames(np.isin(sightings.time, shown.looks.time))
+    sightings, kits = shown.sightings, shown.snapshots.known_kits
+    sightings = sightings.of_frames(np.isin(sightings.time, shown.snapshots.time))
     sightings = replace(sightings, balls=sightings.balls[:0])
     left = team_on_the_left(place_people(sightings), kits)
-    rows = period_rows(sightings, kits, left, shown.looks.pitch)
+    rows = period_rows(sightings, kits, left, shown.snapshots.pitch)
     rows = rows.filter(pl.col("side") == int(shown.pairs.kits[:, :2].sum(axis=0).argmin()))
     time = shown.period_time(rows["time"].to_numpy())
     places = shown.corrected(time, rows["x", "y"].to_numpy() * shown.alignment.flip)

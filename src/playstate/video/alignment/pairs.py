@@ -1,4 +1,4 @@
-"""Which person in each look is which tracked player, and how far from the track each is seen."""
+"""Which person in each snapshot is which tracked player, and how far from their track."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from playstate.core.arrays import Floats, length
-from playstate.video.alignment.looks import Looks
+from playstate.video.alignment.snapshots import Snapshots
 from playstate.video.series import smoothed
 
 _GATES_M = (4.0, 3.0, 2.0)
@@ -18,10 +18,10 @@ _CAMERA_ERROR_M, _CAMERA_ERROR_REACH_M = 0.4, 25.0
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    time: Floats  # (looks,) of the video
-    tracked: Floats  # (looks, players, 2) as the camera has the pitch
+    time: Floats  # (snapshots,) of the video
+    tracked: Floats  # (snapshots, players, 2) as the camera has the pitch
     misses: Floats  # from there to the player's picture; NaN if none was found
-    kits: Floats  # (players, 3) as in Looks
+    kits: Floats  # (players, 3) as in Snapshots
 
     @cached_property
     def shifts(self) -> Floats:
@@ -30,7 +30,7 @@ class Pairs:
         return wander + smoothed(self.time, self.misses - wander, _STRIDE_S)
 
     def camera_errors(self) -> Floats:
-        """(looks, 3, 2): what a look's misses have in common, as a map of a place's x, y and 1.
+        """(snapshots, 3, 2): what each one's misses share, as a map of a place's x, y and 1.
 
         The noisier the tracks, the less they are allowed to say.
         """
@@ -49,22 +49,22 @@ class Pairs:
         return smoothed(self.time, errors, _STRIDE_S)
 
 
-def pair_up(looks: Looks, tracked: Floats) -> Pairs:
+def pair_up(snapshots: Snapshots, tracked: Floats) -> Pairs:
     """Each round learns every player's kit and wander, and so can pair more strictly."""
     wander, worn = np.zeros_like(tracked), np.full((tracked.shape[1], 3), 1 / 3)
-    is_shown = looks.shows(tracked)
+    is_shown = snapshots.shows(tracked)
     for gate_m in _GATES_M:
         people = np.full(tracked.shape[:2], -1)
-        for look, (expected, places, kits) in enumerate(
-            zip(tracked + wander, looks.places, looks.kits, strict=True)
+        for snapshot, (expected, places, kits) in enumerate(
+            zip(tracked + wander, snapshots.places, snapshots.kits, strict=True)
         ):
             costs = 9 * (length(expected[:, None] - places) / gate_m) ** 2 - 9
-            costs -= _KIT_WEIGHT * np.log(3 * worn @ kits.T) - 2 * ~is_shown[look, :, None]
+            costs -= _KIT_WEIGHT * np.log(3 * worn @ kits.T) - 2 * ~is_shown[snapshot, :, None]
             players, own = linear_sum_assignment(np.fmin(costs, 0))
-            people[look, players] = np.where(costs[players, own] < 0, own, -1)
-        at, is_paired = (np.arange(len(looks))[:, None], people), people[..., None] >= 0
-        misses = np.where(is_paired, looks.places[at] - tracked, np.nan)
-        wander = smoothed(looks.time, misses, _WANDER_S)
-        worn = np.where(is_paired, looks.kits[at], 0).sum(axis=0) + 1
+            people[snapshot, players] = np.where(costs[players, own] < 0, own, -1)
+        at, is_paired = (np.arange(len(snapshots))[:, None], people), people[..., None] >= 0
+        misses = np.where(is_paired, snapshots.places[at] - tracked, np.nan)
+        wander = smoothed(snapshots.time, misses, _WANDER_S)
+        worn = np.where(is_paired, snapshots.kits[at], 0).sum(axis=0) + 1
         worn /= worn.sum(axis=1, keepdims=True)
-    return Pairs(looks.time, tracked, misses, worn)
+    return Pairs(snapshots.time, tracked, misses, worn)

@@ -8,11 +8,11 @@ import numpy as np
 from playstate.core.arrays import Floats, Ints, nearest
 from playstate.core.recording import Recording
 from playstate.motion import RATE_HZ, Motion
-from playstate.video.alignment.looks import Looks
+from playstate.video.alignment.snapshots import Snapshots
 
 # The camera may be on either side, and a provider's y may run either way.
 FLIPS = np.array([(1, 1), (-1, -1), (1, -1), (-1, 1)])
-_MOMENT_S = np.arange(4) * 0.9  # a moment is a few looks, as one may fit a wrong time by chance
+_MOMENT_S = np.arange(4) * 0.9  # a moment is a few snapshots, as one may fit a wrong time by chance
 _MOMENTS_IN_A_PERIOD, _MOST_MOMENTS = 24, 400
 _RUN_OFF_M = 5
 _SAME_CLOCK_S = 0.7
@@ -28,14 +28,14 @@ class Alignment:
         return replace(self, recording=replace(self.recording, offset_s=offset_s, rate=rate))
 
 
-def guess_alignment(path: Path, looks: Looks, motion: Motion) -> Alignment:
+def guess_alignment(path: Path, snapshots: Snapshots, motion: Motion) -> Alignment:
     """The likeliest, though the video may not show the period at all."""
-    half = np.ceil([looks.pitch.length / 2, looks.pitch.width / 2]).astype(int) + _RUN_OFF_M
+    half = np.ceil([snapshots.pitch.length / 2, snapshots.pitch.width / 2]).astype(int) + _RUN_OFF_M
     grid = np.moveaxis(np.mgrid[-half[0] : half[0] + 1, -half[1] : half[1] + 1], 0, -1)
-    cells, shortest_s = _cells(motion, half), min(np.ptp(looks.time), np.ptp(motion.time))
-    starts, best = _starts(looks.time, shortest_s / _MOMENTS_IN_A_PERIOD), []
+    cells, shortest_s = _cells(motion, half), min(np.ptp(snapshots.time), np.ptp(motion.time))
+    starts, best = _starts(snapshots.time, shortest_s / _MOMENTS_IN_A_PERIOD), []
     for start in starts:
-        moment = looks[np.unique(nearest(looks.time, start + _MOMENT_S))]
+        moment = snapshots[np.unique(nearest(snapshots.time, start + _MOMENT_S))]
         moment = moment[moment.time < start + _MOMENT_S[-1] + 1]
         maps = moment.fit(grid.reshape(1, -1, 2).astype(np.float32)).reshape(-1, *grid.shape[:2])
         scores = _scores(maps, np.rint((moment.time - start) * RATE_HZ).astype(int), cells)
@@ -58,7 +58,7 @@ def _starts(time: Floats, apart_s: float) -> Floats:
 
 
 def _scores(maps: Floats, later: Ints, cells: Ints) -> Floats:
-    """(flips, frames): how well the looks fit if the first is at each frame."""
+    """(flips, frames): how well the snapshots fit if the first is at each frame."""
     scores = np.zeros((len(FLIPS), cells.shape[1]), np.float32)
     for fits, frames in zip(maps, later.tolist(), strict=True):
         for own, (across, along) in zip(scores, FLIPS.tolist(), strict=True):

@@ -10,9 +10,9 @@ from playstate.core.arrays import Bools, Floats, nearest
 from playstate.core.match import Period
 from playstate.motion import Motion
 from playstate.video.alignment.clock import fits, tracked_for
-from playstate.video.alignment.looks import Looks, painted, tracked_at
 from playstate.video.alignment.pairs import Pairs, pair_up
 from playstate.video.alignment.search import Alignment
+from playstate.video.alignment.snapshots import Snapshots, painted, tracked_at
 from playstate.video.camera import geometry
 from playstate.video.file import Video
 from playstate.video.series import interpolated
@@ -30,35 +30,40 @@ class Shown:
     alignment: Alignment
     video: Video
     sightings: Sightings
-    looks: Looks
+    snapshots: Snapshots
     motion: Motion
 
     @classmethod
     def of(
-        cls, alignment: Alignment, video: Video, sightings: Sightings, looks: Looks, motion: Motion
+        cls,
+        alignment: Alignment,
+        video: Video,
+        sightings: Sightings,
+        snapshots: Snapshots,
+        motion: Motion,
     ) -> "Shown":
-        looks = looks[fits(alignment, looks, motion)]
-        kept = sightings.of_frames(_is_near(looks.time, sightings.time) & sightings.is_placed)
-        return cls(alignment, video, kept, looks, motion)
+        snapshots = snapshots[fits(alignment, snapshots, motion)]
+        kept = sightings.of_frames(_is_near(snapshots.time, sightings.time) & sightings.is_placed)
+        return cls(alignment, video, kept, snapshots, motion)
 
     @cached_property
     def pairs(self) -> Pairs:
-        return pair_up(self.looks, tracked_for(self.alignment, self.looks, self.motion)[0])
+        return pair_up(self.snapshots, tracked_for(self.alignment, self.snapshots, self.motion)[0])
 
     def period_time(self, video_times: Floats) -> Floats:
         return self.alignment.recording.period_time(video_times)
 
     def covers(self, times: Floats) -> Bools:
-        return _is_near(self.period_time(self.looks.time), times)
+        return _is_near(self.period_time(self.snapshots.time), times)
 
     def shifts(self, times: Floats) -> Floats:
         """(times, players, 2) from each track to where the camera puts its player."""
-        shifts = interpolated(self.period_time(self.looks.time), self.pairs.shifts, times)
+        shifts = interpolated(self.period_time(self.snapshots.time), self.pairs.shifts, times)
         return shifts * self.alignment.flip.astype(np.float32)
 
     def corrected(self, times: Floats, places: Floats) -> Floats:
         """(times, 2) places by the camera, less its error as the tracked players show it."""
-        errors = self.pairs.camera_errors()[nearest(self.period_time(self.looks.time), times)]
+        errors = self.pairs.camera_errors()[nearest(self.period_time(self.snapshots.time), times)]
         terms = np.column_stack([places * self.alignment.flip, np.ones(len(places))])
         return places - (terms[:, None] @ errors)[:, 0] * self.alignment.flip
 
@@ -67,7 +72,7 @@ class Shown:
         size = self.sightings.size
         cameras = interpolated(self.period_time(self.sightings.time), self.sightings.cameras, times)
         places = (tracked_at(self.motion, times)[0] + self.shifts(times)) * self.alignment.flip
-        places *= painted(cameras, self.looks.pitch)[:, None]
+        places *= painted(cameras, self.snapshots.pitch)[:, None]
         points = geometry.project(cameras, places)
         heights = size[0] * geometry.standing_height(cameras, places)[..., None]
         corners = geometry.to_pixels(points, size) - heights * [
@@ -86,7 +91,7 @@ def covered_share(shown: Sequence[Shown], period: Period) -> float:
     return float(np.any(covered, axis=0).mean()) if covered else 0.0
 
 
-def _is_near(looks: Floats, times: Floats) -> Bools:
-    if not len(looks):
+def _is_near(snapshots: Floats, times: Floats) -> Bools:
+    if not len(snapshots):
         return np.zeros(len(times), bool)
-    return abs(looks[nearest(looks, times)] - times) < _LOOK_REACH_S
+    return abs(snapshots[nearest(snapshots, times)] - times) < _LOOK_REACH_S

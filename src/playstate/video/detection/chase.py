@@ -1,4 +1,4 @@
-"""Follows the ball through the frames between two whole looks, in small windows.
+"""Follows the ball through the frames between two snapshots, in small windows.
 
 A touch shows as a turn within a frame or two, so the ball is wanted far more often than people are.
 """
@@ -12,7 +12,7 @@ from playstate.core.arrays import Floats, Picture, length
 from playstate.models.network import Network
 from playstate.video.detection.boxes import centres
 from playstate.video.detection.maps import Found, joined, without_repeats
-from playstate.video.detection.search import CLOSE_HEIGHT, look_closely
+from playstate.video.detection.search import CLOSE_HEIGHT, detect_closely
 
 _MOST_LEADS = 2
 _LEAST_SCORE, _RIVAL_SHARE = 0.3, 0.6  # the second is of the best one's score
@@ -32,7 +32,7 @@ class _Lead:
 
 
 class BallChase:
-    """After each whole look, call `onwards` with the next frames; after the next look, `back`."""
+    """After each snapshot, call `onwards` with the next frames; after the next one, `back`."""
 
     def __init__(self, network: Network) -> None:
         self._network = network
@@ -48,7 +48,7 @@ class BallChase:
         return np.reshape([lead.place + lead.step for lead in self._leads], (-1, 2))
 
     def back(self, balls: Found, scale_at: Callable[[Floats], Floats]) -> list[Found]:
-        """Traces any new ones among the look's `balls`. Gives the candidates in each frame."""
+        """Traces any new ones among the snapshot's `balls`. Gives the candidates in each frame."""
         least = np.maximum(_LEAST_SCORE, _RIVAL_SHARE * balls.scores[:1])
         places = centres(balls[balls.scores > least].boxes[:_MOST_LEADS])
         leads, lost = [], list(self._leads)
@@ -69,7 +69,9 @@ class BallChase:
     def _followed(self, lead: _Lead, frames: range) -> _Lead:
         for frame in frames:
             expected = lead.place + lead.step
-            balls = look_closely(self._network, self._pictures[frame], expected, lead.scale, _SIDE)
+            balls = detect_closely(
+                self._network, self._pictures[frame], expected, lead.scale, _SIDE
+            )
             self._found[frame].append(balls)
             if not len(balls):
                 lead = _coasting(lead)

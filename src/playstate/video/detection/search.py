@@ -59,7 +59,7 @@ def search(
     rows, heights, extents = _pitch_by_row(camera, size)
     people, balls = [], []
     for band in _bands(rows, heights, extents, size, effort.shortest):
-        found, candidates = look(network, picture, band.window, band.scale, effort.mirrors)
+        found, candidates = detect_in(network, picture, band.window, band.scale, effort.mirrors)
         people.append(
             found[(found.boxes[:, 3] >= band.feet[0]) & (found.boxes[:, 3] < band.feet[1])]
         )
@@ -75,17 +75,17 @@ def search_unplaced(network: Network, picture: Picture, effort: Effort) -> tuple
     """Without a camera: at the scale that suits the people whom a first look finds."""
     whole = np.array([0, 0, picture.shape[1], picture.shape[0]], float)
     scale = min(1280 / picture.shape[1], _MOST_ENLARGED)
-    people = look(network, picture, whole, scale, False)[0]
+    people = detect_in(network, picture, whole, scale, False)[0]
     if (is_sure := people.scores > 0.4).any():
         height = float(np.median(people.boxes[is_sure, 3] - people.boxes[is_sure, 1]))
         scale = min(1.3 * effort.shortest / height, _MOST_ENLARGED)
-    people, balls = look(network, picture, whole, scale, effort.mirrors)
+    people, balls = detect_in(network, picture, whole, scale, effort.mirrors)
     places = centres(balls.boxes[:_MOST_CLOSE_LOOKS])
     scales = np.full(len(places), scale * CLOSE_HEIGHT / (1.3 * effort.shortest))
     return people, _closely(network, picture, places, scales, effort)
 
 
-def look(
+def detect_in(
     network: Network, picture: Picture, window: Floats, scale: float, mirrors: bool
 ) -> tuple[Found, Found]:
     """The people and balls in one window, in the picture's own pixels."""
@@ -106,7 +106,7 @@ def look(
     return people.moved(sides / scaled, corner), balls.moved(sides / scaled, corner)
 
 
-def look_closely(
+def detect_closely(
     network: Network,
     picture: Picture,
     place: Floats,
@@ -116,7 +116,7 @@ def look_closely(
 ) -> Found:
     """The balls in a window round `place`, which is `side` pixels wide once it is scaled."""
     half = side / 2 / scale
-    balls = look(network, picture, np.r_[place - half, place + half], scale, mirrors)[1]
+    balls = detect_in(network, picture, np.r_[place - half, place + half], scale, mirrors)[1]
     # At the window's edge there is too little to tell a boot from a ball.
     return balls[abs(centres(balls.boxes) - place).max(axis=1) < half - _CLOSE_EDGE / scale]
 
@@ -145,7 +145,9 @@ def _closely(
     for place, scale in zip(places, np.minimum(scales, _MOST_ENLARGED), strict=False):
         if not (abs(looked - place).max(axis=1) < _CLOSE_SIDE / 6 / scale).any():
             looked = np.vstack([looked, place])
-            found.append(look_closely(network, picture, place, scale, _CLOSE_SIDE, effort.mirrors))
+            found.append(
+                detect_closely(network, picture, place, scale, _CLOSE_SIDE, effort.mirrors)
+            )
     return without_repeats(joined(found), 0.1)
 
 

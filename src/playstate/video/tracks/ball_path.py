@@ -63,7 +63,7 @@ def ball_candidates(sightings: Sightings, people: People) -> Candidates:
     ground = geometry.on_ground(cameras, points)
     beyond = np.nan_to_num(geometry.beyond_lines(cameras, ground)[:, 0], nan=99)
     reach, beside = _nearest_person(
-        *_at_nearest_look(sightings, people, balls.frame, pixels), people
+        *_at_nearest_snapshot(sightings, people, balls.frame, pixels), people
     )
     worth = (logit(balls.scores.clip(0.02, 0.9)) - logit(np.array(_EVEN_SCORE))).clip(max=2.5)
     worth -= 1.0 * (beyond > 1.5) + 0.7 * (reach == 0)
@@ -142,14 +142,14 @@ def best_path(candidates: Candidates) -> list[Ints]:
     return [np.array(run[::-1]) for run in runs[::-1] if run]
 
 
-def _at_nearest_look(
+def _at_nearest_snapshot(
     sightings: Sightings, people: People, frames: Ints, pixels: Floats
 ) -> tuple[Ints, Floats]:
     """The nearest frames in which people were found, and where those show the same places."""
-    looks = np.unique(people.seen.frame)
-    if not len(looks):
+    snapshots = np.unique(people.seen.frame)
+    if not len(snapshots):
         return frames, pixels
-    moved = looks[nearest(sightings.time[looks], sightings.time[frames])]
+    moved = snapshots[nearest(sightings.time[snapshots], sightings.time[frames])]
     moved = np.where(
         abs(sightings.time[moved] - sightings.time[frames]) < 2 * _LOOK_S, moved, frames
     )

@@ -16,7 +16,7 @@ from playstate.video.detection.colours import kit_colours
 from playstate.video.detection.maps import Found, joined
 from playstate.video.detection.search import Effort, close_scales, search
 from playstate.video.series import interpolated
-from playstate.video.tracks.sightings import Seen, Sightings, look_number
+from playstate.video.tracks.sightings import Seen, Sightings, snapshot_number
 
 _MOST_PEOPLE, _MOST_BALLS = 60, 6
 _FOLLOWED_BALL_SCORE = 0.3
@@ -41,15 +41,15 @@ def scan(
     source: CameraSource,
     detector: Network,
     effort: Effort,
-    look_every_s: float,
+    snapshot_every_s: float,
     start: float,
 ) -> Sightings:
     """Frames before `start` only let the camera settle.
 
-    Unless `look_every_s` is 0, between one whole look and the next only the ball is followed.
+    Unless `snapshot_every_s` is 0, between one snapshot and the next only the ball is followed.
     """
     times: list[float] = []
-    looks: list[int] = []
+    snapshots: list[int] = []
     nothing = _seen(0, joined([]), None)
     people, balls = [nothing], [nothing]
     last_people: Floats = np.zeros((0, 4))
@@ -58,20 +58,24 @@ def scan(
     for time, picture in frames:
         frame = len(times)
         times.append(time)
-        if look_every_s and looks and _is_same_look(time, times[looks[-1]], look_every_s):
+        if (
+            snapshot_every_s
+            and snapshots
+            and _is_same_snapshot(time, times[snapshots[-1]], snapshot_every_s)
+        ):
             between.append(picture)
             continue
-        looks.append(frame)
+        snapshots.append(frame)
         camera = source.see(time, picture, last_people)
         last_people = np.zeros((0, 4))
-        if camera is not None and time >= start - look_every_s:
+        if camera is not None and time >= start - snapshot_every_s:
             expected = (
                 chase.onwards(between)
-                if look_every_s
+                if snapshot_every_s
                 else _expected_ball(recent_balls, time, camera, size)
             )
             found, candidates = search(detector, picture, camera, effort, expected)
-            if look_every_s:
+            if snapshot_every_s:
                 chased = chase.back(candidates, partial(close_scales, camera, size))
                 balls += [
                     _seen(at, each, None) for at, each in enumerate(chased, frame - len(chased))
@@ -86,14 +90,14 @@ def scan(
                 recent_balls = [*recent_balls[-1:], _BallSighting(time, place)]
         between = []
     each_time, cameras = np.array(times), source.cameras()
-    if len(looks) < len(times):  # next to a look whose camera is unknown, so is this one
-        cameras = interpolated(each_time[looks], cameras, each_time)
+    if len(snapshots) < len(times):  # next to a snapshot whose camera is unknown, so is this one
+        cameras = interpolated(each_time[snapshots], cameras, each_time)
     everything = Sightings(size, each_time, cameras, Seen.joined(people), Seen.joined(balls))
     return everything.between(start, np.inf)
 
 
-def _is_same_look(time: float, last_look: float, step_s: float) -> bool:
-    return bool(look_number(time, step_s) == look_number(last_look, step_s))
+def _is_same_snapshot(time: float, last_snapshot: float, step_s: float) -> bool:
+    return bool(snapshot_number(time, step_s) == snapshot_number(last_snapshot, step_s))
 
 
 def _seen(frame: int, found: Found, picture: Picture | None) -> Seen:

@@ -10,7 +10,7 @@ import numpy as np
 from playstate.core.arrays import Bools, Floats, Ints, Size
 
 
-def look_number(time: Floats | float, step_s: float) -> Floats:
+def snapshot_number(time: Floats | float, step_s: float) -> Floats:
     """The first frame with each number is looked at whole, wherever a scan begins."""
     return np.floor_divide(time + step_s / 8, step_s)
 
@@ -61,9 +61,9 @@ class Sightings:
         """The first frame of every `step_s`."""
         return self.of_frames(np.diff(self.time // step_s, prepend=-1) > 0)
 
-    def whole_looks(self, step_s: float) -> "Sightings":
+    def whole_snapshots(self, step_s: float) -> "Sightings":
         """Without the frames in which only the ball was followed."""
-        return self.of_frames(np.diff(look_number(self.time, step_s), prepend=-1) > 0)
+        return self.of_frames(np.diff(snapshot_number(self.time, step_s), prepend=-1) > 0)
 
     def of_frames(self, is_kept: Bools) -> "Sightings":
         number = np.cumsum(is_kept, dtype=np.int32) - 1

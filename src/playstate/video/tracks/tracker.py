@@ -47,7 +47,7 @@ class FilmedPeriod:
     @cached_property
     def sightings(self) -> Sightings:
         whole_s, ball_s = self.rates.steps_s(self.video)
-        return self.every_frame.whole_looks(whole_s) if whole_s > ball_s else self.every_frame
+        return self.every_frame.whole_snapshots(whole_s) if whole_s > ball_s else self.every_frame
 
     @property
     def sample(self) -> Sightings:

@@ -61,7 +61,7 @@ class Rates:
 
 ALONE = Rates(8, 8)
 WITH_TOUCHES = Rates(8, 25)
-BESIDE_TRACKING = Rates(4, 25)  # the tracks know how people move between looks
+BESIDE_TRACKING = Rates(4, 25)  # the tracks know how people move between snapshots
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,8 +96,8 @@ def surveyed(video: Video, span: Span, model: Model) -> Survey:
         min(np.clip(seconds / _SURVEY_APART_S, *_SURVEY_VIEWS), max(seconds * video.rate_hz, 1))
     )
     views: list[View] = []
-    for looks in (count, 3 * count)[: 1 + (count > 1)]:
-        pictures = video.glimpses(_spread_over(span, looks), square_size(video))
+    for snapshots in (count, 3 * count)[: 1 + (count > 1)]:
+        pictures = video.glimpses(_spread_over(span, snapshots), square_size(video))
         found = in_step(lambda each: view_of(pitch_maps(network, each), whiteness(each)), pictures)
         views = [view for view in found if view] or views
         if len(views) >= min(_FEWEST_VIEWS, count):
@@ -169,10 +169,10 @@ def watch(
         )
         effort = THOROUGH if stretch.video.is_still else QUICK
         whole_s, ball_s = rates.steps_s(stretch.video)
-        look_every_s = whole_s * (whole_s > ball_s)
-        # The ball is followed from one look to the next, so the last needs one after it.
-        pictures = frames(stretch, chunk, ball_s, look_every_s)
-        found = scan(pictures, stretch.size, source, detector, effort, look_every_s, chunk[0])
+        snapshot_every_s = whole_s * (whole_s > ball_s)
+        # The ball is followed from one snapshot to the next, so the last needs one after it.
+        pictures = frames(stretch, chunk, ball_s, snapshot_every_s)
+        found = scan(pictures, stretch.size, source, detector, effort, snapshot_every_s, chunk[0])
         found = found.between(*chunk)
         if path:
             with refusing_os_errors(path.parent):

@@ -22,13 +22,13 @@ _EDGE = 0.01  # of the picture's width, within which people are often cut off
 
 
 @dataclass(frozen=True, eq=False)
-class Looks:
+class Snapshots:
     """Places are on the tracking's pitch, with x to the picture's right."""
 
-    time: Floats  # (looks,) of the video
+    time: Floats  # (snapshots,) of the video
     cameras: Floats
-    places: Floats  # (looks, people, 2), NaN after the last
-    kits: Floats  # (looks, people, 3) the chances of one team's kit, the other's, and any other
+    places: Floats  # (snapshots, people, 2), NaN after the last
+    kits: Floats  # (snapshots, people, 3) the chances of one team's kit, the other's, and any other
     known_kits: Kits
     size: Size
     pitch: Pitch
@@ -36,12 +36,12 @@ class Looks:
     def __len__(self) -> int:
         return len(self.time)
 
-    def __getitem__(self, rows: Ints | Bools | slice) -> "Looks":
+    def __getitem__(self, rows: Ints | Bools | slice) -> "Snapshots":
         arrays = (field.name for field in fields(self) if field.type is Floats)
         return replace(self, **{name: getattr(self, name)[rows] for name in arrays})
 
     def fit(self, places: Floats) -> Floats:
-        """For (looks, points, 2), the log-odds that a tracked player there is one of the people.
+        """For (snapshots, points, 2), the log-odds that a player there is one of the people.
 
         It is 0 out of view. It is below 0 on average for the players of another moment or match.
         """
@@ -58,21 +58,23 @@ class Looks:
         return geometry.is_in_picture(points, self.size, -_EDGE)
 
 
-def looks_in(sightings: Sightings, pitch: Pitch) -> Looks | None:
+def snapshots_in(sightings: Sightings, pitch: Pitch) -> Snapshots | None:
     """Those with enough people to be matched, if there are any."""
     people = place_people(sightings)
     rows = np.flatnonzero((people.seen.scores > _LEAST_SCORE) & (people.beyond_m < _MOST_BEYOND_M))
-    frames, first, look, counts = np.unique(people.seen.frame[rows], True, True, True)
+    frames, first, snapshot, counts = np.unique(people.seen.frame[rows], True, True, True)
     colours = outfield_colours(people)
     if min(counts.max(initial=0), len(colours)) < FEWEST_PEOPLE:
         return None
     places, kits = (np.full((len(frames), counts.max(), n), np.nan, np.float32) for n in (2, 3))
-    at, cameras = (look, np.arange(len(rows)) - first[look]), sightings.cameras[frames]
-    places[at] = people.places[rows] / painted(cameras, pitch)[look]
+    at, cameras = (snapshot, np.arange(len(rows)) - first[snapshot]), sightings.cameras[frames]
+    places[at] = people.places[rows] / painted(cameras, pitch)[snapshot]
     known = learn_kits(colours)
     kits[at] = kit_chances(people, known.evidence(people))[rows]
-    looks = Looks(sightings.time[frames], cameras, places, kits, known, sightings.size, pitch)
-    return looks[counts >= FEWEST_PEOPLE]
+    snapshots = Snapshots(
+        sightings.time[frames], cameras, places, kits, known, sightings.size, pitch
+    )
+    return snapshots[counts >= FEWEST_PEOPLE]
 
 
 def painted(cameras: Floats, pitch: Pitch) -> Floats:
