@@ -68,3 +68,12 @@ def test_live_frames_only_is_noticed():
     assert not any(
         read_match(t).quality["live_frames_only"] for t in (table, broadcast, one_gap, ball_goes_on)
     )
+
+
+def test_real_dropouts_are_told_from_real_stoppages_that_were_cut_out(shared_data):
+    table = pl.read_parquet(shared_data / "bundesliga" / "tracking.parquet")
+    stoppages = pl.read_csv(shared_data / "bundesliga" / "stoppages.csv")["start", "end"]
+    is_dead = pl.any_horizontal(TIME.is_between(*span) for span in stoppages.rows())
+    assert read_match(table.filter(~is_dead)).quality["live_frames_only"]
+    for cycle_s, kept_s in (120, 100), (60, 50), (60, 20):
+        assert not read_match(table.filter(TIME % cycle_s < kept_s)).quality["live_frames_only"]

@@ -156,6 +156,12 @@ def test_a_warm_up_on_the_periods_own_clock_ends_at_the_kick_off(teams):
         read_match(table, roster=pl.DataFrame({"team": ["away"], "player": ["7"], "off": ["3"]}))
 
 
+def test_a_team_that_is_pinned_back_is_not_warming_up(shared_data):
+    table = pl.read_parquet(shared_data / "bundesliga" / "tracking.parquet")
+    found = read_match(table.filter(TIME.is_between(780, 1046), team="away"))
+    assert found.periods[0].time[0] == pytest.approx(780, abs=0.1)
+
+
 @pytest.mark.parametrize("after", [shoot_out(646.2), warm_up(646.2)])
 def test_what_follows_the_final_whistle_is_left_out(after):
     found = read_match(pl.concat([TABLE, after.table()]))

@@ -16,6 +16,7 @@ _OPENING_PLAY_S = 30
 # For two teams and for one. A team alone may well be pinned in its own half for a while.
 _SHORTEST_WARM_UP_S = {2: 60, 1: 150}
 _LEAST_IDLE_SHARE = {2: 0.6, 1: 0.85}
+_AS_A_BLOCK = 0.55  # the share of the players' running that their middle does too
 _SHORTEST_AFTERMATH_S = 90
 _SHOOT_OUT = 5
 
@@ -46,7 +47,8 @@ def match_time(period: Period, team: Ints) -> tuple[float, float]:
     kick_off = _first_kick_off(time, places, apart, idle)
     is_long = kick_off >= _SHORTEST_WARM_UP_S[len(sides)]
     if is_long and idle[:kick_off].mean() >= _LEAST_IDLE_SHARE[len(sides)]:
-        start = float(time[kick_off])
+        is_pinned_back = len(sides) == 1 and _moves_as_a_block(places[:kick_off])
+        start = start if is_pinned_back else float(time[kick_off])
 
     over = idle if len(sides) == 2 else gathered
     # The second from which idle ones outnumber the others by most, each of those counting twice.
@@ -78,6 +80,12 @@ def _wait_in_the_centre(places: Floats) -> Bools:
 def _huddle(side: Floats) -> Bools:
     middle = np.nansum(side, axis=1, keepdims=True) / _count(side)[:, None, None]
     return (length(side - middle) < _HUDDLE_M).sum(axis=1) >= 0.8 * _count(side)
+
+
+def _moves_as_a_block(side: Floats) -> bool:
+    """As a team does in play, where all follow the ball."""
+    steps = np.nan_to_num(np.diff(side, axis=0))
+    return bool(length(steps.sum(axis=1)).sum() > _AS_A_BLOCK * length(steps).sum())
 
 
 def _first_kick_off(time: Floats, places: Floats, apart: Bools, idle: Bools) -> int:

@@ -11,6 +11,7 @@ from playstate.core.limits import is_slow
 from playstate.core.match import Period, Player
 from playstate.read.clock import is_too_slow
 from playstate.read.names import natural
+from playstate.read.tracking.frames import each_second
 from playstate.read.tracking.samples import BALL, BallStatus
 
 _DROPPED = {
@@ -64,8 +65,21 @@ def is_live_frames_only(
         return len(gaps) > 0 and not (status.in_play == 0).any()
     if len(gaps) < max(3, span_s / 240) or gaps.sum() < 0.12 * span_s:
         return False
+    if _resumes_in_full_flow(periods):  # so the gaps are dropouts
+        return False
     # Broadcast tracking has such gaps too, at replays, but it sees only part of each team.
     return all(fullest_team(period, players) >= 10 for period in periods)
+
+
+def _resumes_in_full_flow(periods: list[Period]) -> bool:
+    """After most gaps the players are running harder than they do at a restart."""
+    paces, after_gaps = [], []
+    for time, places in map(each_second, periods):
+        seconds, moved = np.diff(time), length(np.diff(places, axis=0))
+        pace = np.nansum(moved, axis=1) / np.isfinite(moved).sum(axis=1).clip(min=1) / seconds
+        paces += pace[seconds <= _GAP_S].tolist()
+        after_gaps += pace[1:][seconds[:-1] > _GAP_S].tolist()
+    return bool(paces and after_gaps) and np.median(after_gaps) > 1.1 * np.quantile(paces, 0.25)
 
 
 def fullest_team(period: Period, players: tuple[Player, ...]) -> float:
