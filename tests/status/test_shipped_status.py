@@ -96,3 +96,11 @@ def test_a_ball_that_vanishes_in_play_stops_nothing():
     ball[period.time % 50 < 20] = np.nan
     found = stoppages(changed(match, ball=ball))
     assert times(found) == pytest.approx(np.array([GOAL, GOAL_KICK]), abs=2)
+
+
+@pytest.mark.parametrize("end_s", range(544, 552))
+def test_a_file_that_ends_in_a_stoppage_has_no_restart(end_s):
+    (period,) = (match := demo()).periods
+    cut = period.select((period.time > 523) & (period.time < end_s))
+    *_, last = stoppages(replace(match, periods=(cut,)))
+    assert last.restart is None and last.end >= cut.time[-1]

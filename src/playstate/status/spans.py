@@ -24,6 +24,7 @@ from playstate.status.television import SHORTEST_CUT_S
 _FIRST_TOUCH_REACH_S = 1.2
 _VAGUE_FRAMES = 4  # either side of a start that no ball times
 _SHORTEST_SEEN_S = 1.0
+_PLAY_AFTER_RESTART_S = 1.0
 _LINED_UP_CHANCE = 0.3
 _ORIGIN_WEIGHT = 0.5  # the network has seen some of it already
 
@@ -46,6 +47,9 @@ def halts_of(
     halts = []
     for index, (start, end) in enumerate(_times(period, evidence, decoded.spans, delay_s)):
         stop, sureness = int(decoded.spans[index, 1]), confidence[index]
+        # With so little after it, a restart is only the decoder's way of ending the file.
+        if is_real and stop not in given and end > period.time[-1] - _PLAY_AFTER_RESTART_S:
+            stop, end = len(evidence.time), period.time[-1] + period.frame_s
         went_out = decoded.restart[index, np.isin(RESTARTS, AFTER_GOING_OUT)].sum() > 0.5
         if is_real and went_out and motion.ball is not None:
             start = reaches_line(motion, start, end - settings.shortest_stoppage_s)
