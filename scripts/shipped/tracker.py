@@ -6,7 +6,7 @@ from dataclasses import replace
 import tracker_accuracy
 
 from playstate import train_tracker
-from shipped.build import ROOT, Recipe
+from shipped.build import Recipe
 from shipped.real import CREDIT
 
 # The fourth short game is kept out, so that settings can be chosen without the test games.
@@ -19,12 +19,10 @@ DATA = [
     "real panoramas of SoccerTrack v2",
     "three simulated games, and drawn pitches, people and balls",
 ]
-CHECKPOINTS = ROOT / "build" / "tracker-checkpoints"
 
 
 def train(build):
-    """It takes hours, so a run that was stopped carries on."""
-    checkpoints = build.work / "tracker" if build.trial_steps else CHECKPOINTS
+    checkpoints = build.work / f"tracker-{build.steps() or 'usual'}-steps"
     folders = [build.data / name for name in FOLDERS]
     model = train_tracker(
         folders, start=None, steps=build.steps(), checkpoints=checkpoints, progress=build.progress

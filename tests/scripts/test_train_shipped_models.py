@@ -63,6 +63,7 @@ def test_the_card_records_what_went_in(command, tmp_path, monkeypatch):
     ("words", "cause"),
     [
         (["--steps", "2"], "must not replace the shipped models"),
+        (["--steps", "0"], "must be 1 or more"),
         (["passes"], "no model passes"),
         (["status", "--data", "nowhere"], "has no bundesliga: docs/method/models.md says"),
     ],
@@ -71,6 +72,14 @@ def test_a_run_that_cannot_end_well_does_not_begin(command, capsys, words, cause
     with pytest.raises(SystemExit, match="2"):
         command.main(words)
     assert cause in capsys.readouterr().err
+
+
+def test_an_output_that_is_no_folder_is_refused_before_training(command, tmp_path, monkeypatch):
+    recipe = replace(command.RECIPES["status-simulated"], train=lambda _: pytest.fail("trained"))
+    monkeypatch.setitem(command.RECIPES, "status-simulated", recipe)
+    (tmp_path / "models").touch()
+    with pytest.raises(SystemExit, match="File exists"):
+        command.main(["status-simulated", "-o", str(tmp_path / "models")])
 
 
 def test_rescoring_changes_only_the_scores_and_says_so(command, tmp_path, monkeypatch):
