@@ -18,4 +18,4 @@ def demo(
     from playstate.cli.digest import paragraph
 
     run_analysis([EXCERPT], output, TITLE, reading)
-    print("", paragraph("Mind", CAVEAT), paragraph("Credit", CREDIT), sep="\n")
+    print("", paragraph("Note", CAVEAT), paragraph("Credit", CREDIT), sep="\n")

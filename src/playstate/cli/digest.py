@@ -41,7 +41,8 @@ def digest(analysis: Analysis, title: str, folder: Path) -> str:
         facts.append(("Actions", _actions(analysis.actions["action"], summary["input"])))
     if analysis.players is not None and len(analysis.players):
         facts += _running(analysis.players)
-    facts += _limits(summary["input"], has_actions=analysis.actions is not None)
+    if analysis.status["in_play"].count():  # or nothing was found that could be right or wrong
+        facts += _limits(summary["input"], has_actions=analysis.actions is not None)
     notes = [*summary["data_quality"]["notes"], *score_notes(analysis.results)]
     facts += [("Note", note) for note in notes]
     lines = [
@@ -93,7 +94,7 @@ def _actions(kinds: pl.Series, about: dict[str, Any]) -> str:
 def _limits(about: dict[str, Any], has_actions: bool) -> Iterator[tuple[str, str]]:
     if has_actions and about["unknown_actions"]:
         kinds = ", ".join(plural(term(action)) for action in about["unknown_actions"])
-        yield "Unknown", f"The counts of {kinds}"
+        yield "Uncounted", f"This input cannot show all {kinds}"
     firsts = {row["task"]: row for row in reversed(about["accuracy"])}
     for rank, row in enumerate(reversed(firsts.values())):
         yield "" if rank else "Accuracy", f"{row['measure']}: {row['value']:.0%} on {row['data']}"

@@ -50,7 +50,7 @@ class Options:
     def check_for(self, format: Format) -> None:
         """An option that would change nothing is refused, so that nobody relies on it."""
         for option in fields(self):
-            takers = _TAKEN_BY.get(option.name, [Format.sportscode])
+            takers = _TAKEN_BY[option.name]
             if getattr(self, option.name) is not None and format not in takers:
                 flag = f"--{option.name.replace('_', '-')}"
                 cause = f"this option is for {' and '.join(takers)}, not {format}"
@@ -61,4 +61,8 @@ _TAKEN_BY = {
     "match_id": [Format.spadl, Format.cdf, Format.soccernet, Format.footpass, Format.xlsx],
     "kick_off": [Format.cdf],
     "video_offset": [Format.sportscode, Format.soccernet, Format.footpass],
+    "only": [Format.sportscode],
+    "period": [Format.sportscode],
+    "lead": [Format.sportscode],
+    "lag": [Format.sportscode],
 }

@@ -16,10 +16,11 @@ def effective(names: list[str]) -> list[str]:
 BANDS = ["walking_m", "jogging_m", "running_m", "high_speed_m", "sprinting_m"]
 EFFECTIVE_BANDS = effective(BANDS)
 COUNTS = [f"{action}_count" for action in ACTIONS]
-LOADS = [
+_FIRST_LOADS = [
     *("high_speed_count", "sprint_count", "acceleration_count", "deceleration_count"),
     *("high_intensity_m", "high_metabolic_m", "energy_kj_kg"),
 ]
+LOADS = [*_FIRST_LOADS]  # add a measure here, and its columns come last
 _FIRST_MEASURES = [
     *("minutes", "seen_minutes", "effective_minutes", "distance_m", "effective_distance_m"),
     *BANDS,
@@ -33,8 +34,9 @@ TEXTS = ("team", "player", "name", "rates_over", "position", "thresholds")
 # New columns go last, so that users' spreadsheets keep working.
 _NAMES = [
     *("team", "player", *_FIRST_MEASURES, "name", "estimated_m", *RATES, "rates_over"),
-    *("top_speed_kmh", *LOADS, *effective(LOADS), "metabolic_power_w_kg", "top_speed_share"),
-    *("position", "thresholds"),
+    *("top_speed_kmh", *_FIRST_LOADS, *effective(_FIRST_LOADS), "metabolic_power_w_kg"),
+    *("top_speed_share", "position", "thresholds"),
+    *(column for name in LOADS[len(_FIRST_LOADS) :] for column in (name, *effective([name]))),
 ]
 COLUMNS = pl.Schema(
     (name, pl.String if name in TEXTS else pl.Int64 if name.endswith("_count") else pl.Float64)
