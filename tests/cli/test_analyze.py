@@ -53,6 +53,16 @@ def test_only_status_writes_three_files_and_progress_stays_off_the_output(run, t
     assert "In play" in printed.out
 
 
+def test_no_score_is_claimed_where_no_play_was_seen(run, tmp_path):
+    table = demo_minute.tracking()
+    few = table.filter(team="home")["player"].unique().sort()[:3].implode()
+    table.filter(pl.col("player").is_in(few), team="home").write_parquet("few.parquet")
+    printed = run("analyze few.parquet --pitch 105x68 --units metres --direction right -o out").out
+    for text in (printed, (tmp_path / "out" / "report.html").read_text()):
+        assert "0–0" not in text and "Too few players were seen to tell the score" in text
+    assert "home 0–0 away" in run("analyze match.parquet -o seen").out
+
+
 def test_a_folder_can_be_analysed_into_itself(run, tmp_path):
     run("analyze match.parquet -o out")
     tracking = files(tmp_path / "out")["tracking.parquet"]

@@ -15,11 +15,20 @@ def scoreline(results: Results) -> tuple[str, str, str]:
     """A side, the score and the other side. A team that is tracked alone and away comes second."""
     is_away = results.teams == ["away"] or results.summary.get("is_away")
     first, second = results.sides[:: -1 if is_away else 1]
-    return first, "{}–{}".format(*map(results.summary["score"].get, (first, second))), second
+    goals = [results.summary["score"][side] for side in (first, second)]
+    return first, "v" if _has_no_score(results) else "{}–{}".format(*goals), second
+
+
+def _has_no_score(results: Results) -> bool:
+    """0–0 would be a claim about play that nobody saw."""
+    is_given = "known_score" in results.summary or any(results.summary["score"].values())
+    return not is_given and not results.status["in_play"].count()
 
 
 def score_basis(results: Results) -> str | None:
     """A caution, unless the score was given or a review has decided everything."""
+    if _has_no_score(results):
+        return "Too few players were seen to tell the score."
     if "known_score" in results.summary or results.reviewed == "yes":
         return None
     return "The score was not given, so a goal may be missed; see analyze --score."
