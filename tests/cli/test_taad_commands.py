@@ -8,6 +8,7 @@ from painted_match import TILES, touches
 from playstate.cli import main
 from playstate.models.file import load_model
 from playstate.published.ochin.taad.sizes import SIZES
+from playstate.review.folder import read_folder
 
 
 def run(command):
@@ -29,8 +30,12 @@ def test_footpass_is_trained_on_and_analysed_as_it_stands(tmp_path, monkeypatch,
 
     game = "data/val_tactical_data.h5/game_18"
     run(f"analyze {game} --video videos/game_18.mp4 --model a.model -o result")
-    videos = json.loads((tmp_path / "result" / "summary.json").read_text())["videos"]
-    assert [video["offset_s"] for video in videos] == [0, 9.2]
+    summary = json.loads((tmp_path / "result" / "summary.json").read_text())
+    assert [video["offset_s"] for video in summary["videos"]] == [0, 9.2]
+    # The default action model had no part in it, so its accuracy is not quoted.
+    assert [card["task"] for card in summary["models"]] == ["status", "video"]
+    assert "Kick F1" not in capsys.readouterr().out
+    assert "actions" in read_folder(tmp_path / "result").labels  # so they can be reviewed
     found = pl.read_csv(tmp_path / "result" / "actions.csv")
     for period in (1, 2):
         rows = found.filter(period=period)

@@ -143,7 +143,9 @@ def _with_what_was_given(
 def _status_results(tracks: Tracks, models: dict[str, Model]) -> Results:
     match, statuses = tracks.match, tracks.statuses
     status = status_table(match, statuses)
-    summary = summarise(match, tracks.motions, statuses, status, list(models.values()))
+    replaced = {method_of(model).replaces for model in models.values()}
+    used = [model for task, model in models.items() if task not in replaced]
+    summary = summarise(match, tracks.motions, statuses, status, used)
     return Results("", summary, status, stoppage_table(match, statuses))
 
 

@@ -25,6 +25,7 @@ class Method:
     extra: str = "train"  # which installs the `packages` that training needs
     packages: tuple[str, ...] = ("torch", "onnx", "onnxscript")
     uses_ball: bool = False
+    replaces: str | None = None  # another task, whose model it leaves unused
     fixed: Mapping[str, Any] = field(default_factory=dict)  # where methods share a trainer
 
     def runner(self) -> Callable[..., Any]:
@@ -93,6 +94,7 @@ METHODS = (
             options=("start", "device", "size", "epochs", "batch", "bystanders", "light"),
             extra="video",
             packages=_VIDEO_PACKAGES,
+            replaces="actions",
             fixed={"method": name},
         )
         for name in ("taad", "taad-gnn")

@@ -43,7 +43,8 @@ class Folder:
     @property
     def labels(self) -> tuple[str, ...]:
         """What the analysis looked for."""
-        return ("stoppages", "actions") if _card(self.summary, "actions") else ("stoppages",)
+        has_actions = _card(self.summary, "actions") or _card(self.summary, "video")
+        return ("stoppages", "actions") if has_actions else ("stoppages",)
 
     @property
     def results(self) -> Results:
