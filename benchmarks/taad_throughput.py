@@ -1,19 +1,16 @@
-"""Prints how many clips a second full-size TAAD + GNN trains at on a GPU, and what that is owed to.
+"""Prints how many clips a second full-size TAAD + GNN trains at on a GPU, by the paper's recipe.
 
-    python benchmarks/taad_throughput.py [--device cuda:1]
-
-Three rows each undo one of the trainer's choices. It takes some minutes.
+python benchmarks/taad_throughput.py [--device cuda:1] [--batch 6]
 """
 
 import argparse
 import time
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from folds import ROOT, print_header, print_row
+import torch
+from folds import ROOT
 
-from playstate.core.parallel import in_step
 from playstate.folder.labelled import read_labelled
 from playstate.models.device import choose_device
 from playstate.published.ochin.taad.clips import TrainingSet
@@ -24,19 +21,11 @@ from playstate.published.ochin.taad.training import first_network, plan_for
 from playstate.train.loop import Run, run_training
 
 STEPS = 3  # the first warms up, and the second is timed
-RECIPE = RECIPES["full"]
-ROWS = {
-    # cuDNN remembers what it has timed, so this row must come before the others.
-    "Without cuDNN's timing": (RECIPE, {"has_one_shape": False}),
-    "As it trains": (RECIPE, {}),
-    "Threads in place of processes": (RECIPE, {"draw_ahead": in_step}),
-    "Batches of 6": (RECIPE.in_batches_of(6), {}),
-}
 
 
-def clips_a_second(clips, recipe, changes, device) -> float:
+def clips_a_second(clips, recipe, device) -> float:
     network, _ = first_network(TAAD_GNN, clips.size, None, seed=0)
-    plan = replace(plan_for(clips.size, recipe, "Timing", STEPS, {}), **changes)
+    plan = plan_for(clips.size, recipe, "Timing", STEPS, {})
     draw, began_s = partial(clips.draw, clips=recipe.clips_per_batch), {}
     run = Run(0, device, None, lambda _, step, __: began_s.setdefault(step, time.perf_counter()))
     run_training(network, recipe.optimiser(network), draw, partial(recipe.loss, network), plan, run)
@@ -46,14 +35,17 @@ def clips_a_second(clips, recipe, changes, device) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--device", default="cuda")
+    parser.add_argument("--batch", type=int, default=RECIPES["full"].clips_per_batch)
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data")
     options = parser.parse_args()
-    choose_device(options.device)
+    device = choose_device(options.device)
     game = read_labelled(options.data / "rendered" / "train" / "game-01")
-    clips = TrainingSet([game], SIZES["full"])
-    print_header(["Clips a second"])
-    for name, (recipe, changes) in ROWS.items():
-        print_row([name, f"{clips_a_second(clips, recipe, changes, options.device):.1f}"])
+    recipe = RECIPES["full"].in_batches_of(options.batch)
+    rate = clips_a_second(TrainingSet([game], SIZES["full"]), recipe, options.device)
+    memory_gb = torch.cuda.max_memory_allocated(device) / 1e9
+    print(
+        f"{rate:.1f} clips a second, in {memory_gb:.0f} GB of {torch.cuda.get_device_name(device)}"
+    )
 
 
 if __name__ == "__main__":

@@ -19,7 +19,6 @@ import playstate
 from playstate.cli import main
 from playstate.models.file import load_model
 from playstate.models.methods import methods_for
-from playstate.published.ochin.taad.recipes import RECIPES
 from playstate.published.ochin.taad.sizes import SIZES
 from playstate.read.labels.pictures import LabelledPicture
 from playstate.train.export import to_onnx
@@ -129,7 +128,6 @@ def test_the_tracker(name, module, gpu, tmp_path, monkeypatch):
 @pytest.mark.parametrize(("size", "tiny"), [("full", WHOLE), ("small", TILES)])
 def test_taad_and_its_graph_network(size, tiny, gpu, tmp_path, monkeypatch):
     monkeypatch.setitem(SIZES, size, tiny)
-    monkeypatch.setitem(RECIPES, size, replace(RECIPES[size], batches_per_step=1))
     monkeypatch.setattr("playstate.published.ochin.taad.training._SETTLING_CLIPS", 1)
     labelled = painted_match(tmp_path, frames=200)
     with gpu:

@@ -53,6 +53,18 @@ def test_features_and_gradients_equal_pytorchvideos(theirs, tmp_path):
         assert difference.abs().max() < 1e-3 * wanted.weight.grad.abs().max()
 
 
+@pytest.mark.parametrize("block", [0, 1])  # the first halves the picture
+def test_the_gpus_way_of_mixing_equals_a_3d_convolution(block):
+    convolution = X3D(SIZES["full"]).stages[0][block].mix[0].double()
+    features = torch.randn(2, 54, 4, 9, 12, dtype=torch.double, requires_grad=True)
+    ways = convolution.frame_by_frame(features), torch.nn.Conv3d.forward(convolution, features)
+    found, wanted = (
+        (mixed, *torch.autograd.grad(mixed.square().sum(), (features, convolution.weight)))
+        for mixed in ways
+    )
+    torch.testing.assert_close(found, wanted)
+
+
 def test_weights_of_another_network_are_refused(theirs, tmp_path):
     weights = theirs.state_dict()
     deeper = weights | {"blocks.1.res_blocks.3.branch2.conv_a.weight": torch.zeros(1)}

@@ -1,4 +1,4 @@
-"""How each size is trained: the paper's recipe, and one for random weights and a CPU."""
+"""How each size is trained: the paper's recipe, and one for random weights."""
 
 import math
 from collections.abc import Callable
@@ -58,17 +58,18 @@ class Recipe:
         return replace(self, clips_per_batch=clips, batches_per_step=batches)
 
 
+# The paper's few, large steps adapt a trained network, but hardly move a random one.
+_FROM_RANDOM = Recipe(
+    learning_rate=5e-3,
+    weight_decay=0.05,
+    batches_per_step=1,
+    sampling=Sampling(balance=0.25, margin_frames=8),
+    loss_weights=(0.33, 1.0, 2.5),
+    uses_muon=True,
+    largest_gradient=2.0,
+)
 RECIPES = {
     "full": Recipe(),
-    "small": Recipe(
-        learning_rate=5e-3,
-        weight_decay=0.05,
-        clips_per_batch=6,
-        batches_per_step=1,
-        sampling=Sampling(balance=0.25, margin_frames=8),
-        loss_weights=(0.33, 1.0, 2.5),
-        bystanders=2,
-        uses_muon=True,
-        largest_gradient=2.0,
-    ),
+    "full from random weights": replace(_FROM_RANDOM, learning_rate=2e-3),
+    "small": replace(_FROM_RANDOM, clips_per_batch=6, bystanders=2),
 }

@@ -56,7 +56,8 @@ def train_taad(
     for option, value, known in (("--method", method, METHODS), ("--size", size, SIZES)):
         if value not in known:
             raise Refusal(option, f"{value} is not known", f"Give one of: {', '.join(known)}")
-    recipe = replace(RECIPES[size], epochs=epochs or RECIPES[size].epochs, light=light)
+    recipe = RECIPES["full from random weights" if size == "full" and start is None else size]
+    recipe = replace(recipe, epochs=epochs or recipe.epochs, light=light)
     if bystanders is not None:
         if SIZES[size].tile is None:
             cause = "only the small size looks at each player apart from the rest"

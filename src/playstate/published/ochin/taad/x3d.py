@@ -136,16 +136,36 @@ class _Block(nn.Module):
 
 
 class _ChannelWise(nn.Conv3d):
+    """PyTorch's own is slow to train, so each device gets the same numbers by another way."""
+
     def forward(self, input: Tensor) -> Tensor:
-        if not input.is_cpu or not torch.is_grad_enabled():
-            return super().forward(input)
-        # PyTorch has no quick CPU gradient for this. Small groups of channels with diagonal
-        # weights give the same numbers, several times sooner.
+        if not input.is_cpu:
+            return self.frame_by_frame(input)
+        return self._in_groups(input) if torch.is_grad_enabled() else super().forward(input)
+
+    def frame_by_frame(self, features: Tensor) -> Tensor:
+        """As three 2D convolutions, which cuDNN does quickly at multiples of 8 channels."""
+        clips, channels, frames = features.shape[:3]
+        spare = -channels % 8
+        # (frames + 2, clips, height, width, channels), so that a shift in time is a plain slice.
+        padded = functional.pad(features.permute(2, 0, 3, 4, 1), (0, spare, *[0] * 6, 1, 1))
+        pictures = padded.contiguous().flatten(0, 1).permute(0, 3, 1, 2)
+        weight = functional.pad(self.weight, (*[0] * 9, spare))
+        mix = partial(functional.conv2d, stride=self.stride[1:], padding=1, groups=len(weight))
+        before, now, after = (
+            mix(pictures[shift * clips : (shift + frames) * clips], weight[:, :, shift])
+            for shift in range(3)
+        )
+        mixed = (before + now + after)[:, :channels].unflatten(0, (frames, clips))
+        return mixed.permute(1, 2, 0, 3, 4).contiguous(memory_format=torch.channels_last_3d)
+
+    def _in_groups(self, features: Tensor) -> Tensor:
+        """As small groups of channels with diagonal weights, whose gradient is quick on a CPU."""
         channels = self.groups
         group = max(size for size in range(1, _LARGEST_GROUP + 1) if channels % size == 0)
         diagonal = torch.eye(group).repeat(channels // group, 1)[..., None, None, None]
         weight = self.weight * diagonal
-        return functional.conv3d(input, weight, None, self.stride, 1, groups=channels // group)
+        return functional.conv3d(features, weight, None, self.stride, 1, groups=channels // group)
 
 
 class _SqueezeAndExcite(nn.Module):
