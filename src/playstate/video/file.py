@@ -80,7 +80,7 @@ class Video:
                 decoded, first = _decode_from(container, first_s + start - step_s, first_s)
                 decoded = chain([first] if first else [], decoded)
             for frame in decoded:
-                time = round(frame.time - self.first_timestamp_s, 6)
+                time = round(_time_s(frame) - self.first_timestamp_s, 6)
                 if time >= end:
                     break
                 if (step := (time + slack_s) // step_s) > last_step:
@@ -92,17 +92,17 @@ class Video:
         decoded = _decoded(container)
         before = after = None
         for time in (times + self.first_timestamp_s).tolist():
-            reached = self.first_timestamp_s if after is None else after.time
+            reached = self.first_timestamp_s if after is None else _time_s(after)
             if time - reached > (1 / self.rate_hz if after is None else _SEEK_BEYOND_S):
                 decoded, after = _decode_from(container, time, self.first_timestamp_s)
                 before = None
-            while after is None or after.time < time:
+            while after is None or _time_s(after) < time:
                 if (following := next(decoded, None)) is None:
                     break
                 before, after = after, following
-            is_before = before and after and time - before.time < after.time - time
+            is_before = before and after and time - _time_s(before) < _time_s(after) - time
             frame = before if is_before else after
-            if frame is None or abs(frame.time - time) > _LONGEST_FRAME_S:
+            if frame is None or abs(_time_s(frame) - time) > _LONGEST_FRAME_S:
                 cause = f"the video has no picture at {time - self.first_timestamp_s:.0f} s"
                 raise Refusal(self.path, f"{cause}, so it is damaged or cut off", _COPY_AGAIN)
             yield frame
@@ -118,20 +118,21 @@ def open_video(path: Path) -> Video:
         if first.pts is None:
             cause = "this is a bare stream, whose frames have no times"
             raise Refusal(path, cause, "Give a video file, such as an MP4")
+        first_s = _time_s(first)
         size = (first.height, first.width) if first.rotation % 180 else (first.width, first.height)
         shape = float(stream.sample_aspect_ratio or 1) ** (-1 if first.rotation % 180 else 1)
         if path.suffix.lower() in PICTURE_ENDINGS:
-            return Video(path, size, 1.0, 1.0, first.time)
+            return Video(path, size, 1.0, 1.0, first_s)
         rate_hz = float(stream.average_rate or stream.guessed_rate or 25)
         stated_s = _stated_end_s(container)
-        end_s = _last_timestamp_s(container, stated_s, first.time) + 1 / rate_hz
+        end_s = _last_timestamp_s(container, stated_s, first_s) + 1 / rate_hz
         if stated_s - end_s > _MOST_MISSING_S:
             cause = (
-                f"the video is cut off: it should last {stated_s - first.time:.0f} s, "
-                f"and ends after {end_s - first.time:.0f} s"
+                f"the video is cut off: it should last {stated_s - first_s:.0f} s, "
+                f"and ends after {end_s - first_s:.0f} s"
             )
             raise Refusal(path, cause, _COPY_AGAIN)
-        return Video(path, size, end_s - first.time, rate_hz, first.time, shape)
+        return Video(path, size, end_s - first_s, rate_hz, first_s, shape)
 
 
 def tags_of(path: Path) -> dict[str, str]:
@@ -149,7 +150,7 @@ def opened(path: Path) -> Iterator[InputContainer]:
         with av.open(str(path.absolute()), options=options, **_ANY_TAGS) as container:
             if not container.streams.video:
                 raise Refusal(path, "this file holds no video", "Give the match's video")
-            container.streams.video[0].thread_type = "AUTO"
+            container.streams.video[0].codec_context.thread_type = "AUTO"
             yield container
     except av.FFmpegError as error:
         cause = f"this is no video, or it is damaged or cut off ({error.strerror})"
@@ -187,6 +188,11 @@ def _decoded(container: InputContainer) -> Iterator[av.VideoFrame]:
             yield from (frame for frame in packet.decode() if frame.pts is not None)
 
 
+def _time_s(frame: av.VideoFrame) -> float:
+    assert frame.time is not None  # frames with no timestamp are skipped or refused
+    return frame.time
+
+
 def _decode_from(
     container: InputContainer, time_s: float, first_s: float
 ) -> tuple[Iterator[av.VideoFrame], av.VideoFrame | None]:
@@ -198,7 +204,7 @@ def _decode_from(
         container.seek(int((time_s - back_s) / stream.time_base), stream=stream)
         decoded = _decoded(container)
         frame = next(decoded, None)
-        if (frame is not None and frame.time <= time_s) or time_s - back_s < first_s:
+        if (frame is not None and _time_s(frame) <= time_s) or time_s - back_s < first_s:
             return decoded, frame
         back_s = 2 * back_s + 1
 

@@ -48,8 +48,9 @@ def write_overlay(tracked: Tracked, path: Path, progress: Progress) -> None:
         stream = container.add_stream(
             "libx264", Fraction(rate_hz).limit_denominator(1001), {"preset": "veryfast"}
         )
-        stream.width, stream.height, stream.pix_fmt = *size, "yuv420p"
-        stream.codec_context.time_base = Fraction(1, 1000)
+        codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = *size, "yuv420p"
+        codec.time_base = Fraction(1, 1000)
         for period in tracked.periods:
             for time, picture in drawn_frames(tracked, period, 1 / rate_hz, size):
                 progress("Drawing the overlay", before_s + time, total_s)
